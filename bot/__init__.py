@@ -1,0 +1,1 @@
+"""Babble: everything but the Discord commands, which are in `cogs`."""

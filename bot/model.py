@@ -1,0 +1,47 @@
+"""The values that every layer shares."""
+
+from enum import StrEnum
+from hashlib import blake2b
+
+import msgspec
+
+
+class Style(StrEnum):
+    """What kind of text a source holds, which decides how its lines are set."""
+
+    CHAT = "chat"
+    LINES = "lines"
+    PROSE = "prose"
+
+
+class Message(msgspec.Struct, frozen=True, gc=False):
+    """One thing to learn, from Discord or from a file. Zero means unknown or none.
+
+    A Struct and not a dataclass, because an import makes millions of them.
+    """
+
+    id: int  # Discord's, or a negative number that stands in for one
+    text: str
+    author: int = 0
+    channel: int = 0  # for a message in a thread, the thread's parent
+    thread: int = 0
+    private_thread: bool = False
+    shared: bool = False  # Babble's own export says that the whole server could hear it
+    edited: int = 0  # milliseconds since 1970
+
+
+def stand_in_id(name: str) -> int:
+    """A stable negative id for something that has no Discord id."""
+    digest = blake2b(name.encode(errors="replace"), digest_size=8).digest()
+    return -(1 << 62) - (int.from_bytes(digest) >> 2)
+
+
+def author_id(author: int | str | None) -> int:
+    """The id of an author as a file or the command line gives it: a number or a name."""
+    if author is None or author == "":
+        return 0
+    name = str(author)
+    digits = name.removeprefix("-")
+    if digits.isdecimal() and len(digits) < 20 and 0 < abs(int(name)) < 1 << 63:
+        return int(name)
+    return stand_in_id(name)

@@ -1,0 +1,1 @@
+"""The Discord side: each cog parses, calls the engine, and words the answer."""
