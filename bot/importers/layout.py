@@ -1,0 +1,57 @@
+"""Guesses whether plain text is prose, or one entry a line."""
+
+from itertools import pairwise
+
+from bot.importers.sentences import ENDS_SENTENCE, SENTENCE_BREAK
+from bot.model import Style
+
+_NARROWEST_WRAP = 35
+_LONG_LINE = 160
+_LONGEST_MEAN_SENTENCE = 400
+
+
+def guess(lines: list[str]) -> Style:
+    lines = [line.strip() for line in lines]
+    is_prose = any(lines) and (_is_wrapped(lines) or _is_paragraph_a_line(lines))
+    return Style.PROSE if is_prose else Style.LINES
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    """Unfinished lines reach a common margin, unlike chat, and go on in lower case, unlike verse."""
+    broken = [
+        (line, following)
+        for line, following in pairwise(lines)
+        if line and following and not ENDS_SENTENCE.search(line)
+    ]
+    if not broken:
+        return False
+    lengths = sorted(len(line) for line in lines if line)
+    margin = lengths[len(lengths) * 19 // 20]
+    wrapped = [
+        line
+        for line, following in broken
+        if len(line) + len(following.split()[0]) >= 0.85 * margin and not following[0].isupper()
+    ]
+    sentences = sum(len(SENTENCE_BREAK.findall(line)) for line in lines)
+    return (
+        margin >= _NARROWEST_WRAP
+        and _size(wrapped) >= 0.5 * _size([line for line, _ in broken])
+        and _size(wrapped) >= 0.2 * _size(lines)
+        and sentences * _LONGEST_MEAN_SENTENCE >= _size(lines)
+    )
+
+
+def _is_paragraph_a_line(lines: list[str]) -> bool:
+    """Nearly all lines end a sentence, and most are long, or hold several and stand apart."""
+    finished = [line for line in lines if ENDS_SENTENCE.search(line)]
+    paragraphs = [
+        line
+        for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+        if len(line) > _LONG_LINE
+        or (not before and not after and len(SENTENCE_BREAK.findall(line)) > 1)
+    ]
+    return _size(finished) >= 0.8 * _size(lines) and _size(paragraphs) >= 0.5 * _size(lines)
+
+
+def _size(lines: list[str]) -> int:
+    return sum(map(len, lines))
