@@ -1,0 +1,82 @@
+"""What counts as one word, one symbol or one mark inside a chunk. All in verbose syntax."""
+
+from bot.text.patterns import ALNUM, CUSTOM_EMOJI, EMOJI, HELD_SPACE, KEYCAP_END, SPACELESS
+
+_END = rf"(?!{ALNUM})"
+
+_DISCORD = rf"""
+      {CUSTOM_EMOJI}
+    | <(?:@[!&]?|\#)\d{{1,20}}>
+    | <t:-?\d{{1,17}}(?::[a-zA-Z])?>
+    | <id:[a-z\-]{{1,32}}>
+    | </[\w\-{HELD_SPACE}]{{1,98}}:\d{{1,20}}>
+"""
+
+# Next to other text most faces are punctuation, as in `**Note:**` and `items[1:]`.
+_EMOTICON = rf"""(?i:
+      ^(?:\(-?[:;]|\)-?:|d:|:-?\*|[8b]-\)|=[(\[]|[:=]-?[<>{{}}@$]|\\o|o/|\*[_.\-]\*)$
+    | ¯\\{{1,3}}_\(ツ\)\\?_/¯
+    | (?<!{ALNUM})(?:
+          :[a-z][a-z0-9_+\-]{{1,31}}:
+        | >?[:;=]['’]?[\-^]?(?:\)++|\(++|d++|p++|[\]\[/\\os3]|\|(?!\|))(?![/\\*]\w)
+        | (?:xd++|[o0][_.]o|o[_.]0|t[_.]t|x_x|u_u)(?![\-._/]\w)
+        | \^[_.\-]?\^ | -(?:_++|\.)- | [<>][_.][<>] | ;[_\-]; | \._\. | \\[om]/
+      ){_END}
+    | [:;]-?(?:\)++|\(++|(?-i:[DP])){_END}
+    | </?3++(?![\w>]|[.,]\d)
+)"""
+
+SYMBOL = rf"(?:{EMOJI}|{_DISCORD}|{_EMOTICON})"
+
+_CORE = rf"(?:(?![0-9]{KEYCAP_END}){ALNUM}[\p{{M}}\u200c\u200d]*+)++"
+
+_ABBREVIATION = rf"""
+    (?: (?:[{ALNUM}&&\p{{L}}]\.){{2,12}} | Ph\.D\.
+      | (?:[MmDd]r|[Mm]rs|Ms|Mx|St|Mt|Jr|Sr|Prof|Rev|Capt|Col|Gen|Lt|Sgt|etc|vs|cf|approx)\.
+    )(?![{ALNUM}./])
+"""
+
+_ELISION = rf"""(?i:
+      ['’]n['’]{_END}
+    | ['‘’](?:tis|twas|twill|em|cause|cos|till?|bout|round|neath|\d\ds?|[sdmn]|ll|re|ve)(?![\w'’\-])
+)"""
+
+_PREFIX = r"""
+    (?<![^(\[{<"“‘'`*_~])
+    (?: [.~]{0,2}/[.*_/]{0,4} | --? | \*?\. | [\-+~]?\p{Sc} | [\#@]_{0,2} | \#\#
+      | [+!%&\\’] | (?<!~)~ | [<>](?=\d++(?!>))
+    )
+"""
+
+_JOINER = rf"""
+      [\-.'’\\@&+=~^\#%$‐‑·׳״] | _++ | :?[\-._+*]{{0,2}}/[\-.~_/*$]{{0,6}}
+    | (?<=\d),(?=\d) | :(?=\d) | :[:\\] | -> | =- | \+\+-
+    | (?<!\*\w{{1,40}})\*++(?=\w++(?!\*))
+"""
+
+# An apostrophe that ends a word is a closing quote when the chunk has opened one.
+_SUFFIX = rf"""
+    (?: \+\+? | (?<=\b[A-Ga-g])\# | (?<=\d)[%°\p{{Sc}}] | / (?:\*(?!\*))? | \(\) | \[\]
+      | (?<=(?i:in|s|\bol?|\ban|\bth))(?<!['‘][\w\-./]{{1,40}})['’]
+    ){_END}
+"""
+
+# Unequal runs of underscores are a name and not emphasis.
+_UNDERSCORED = rf"(?<!\w)(?P<bars>_++){_CORE}(?!(?P=bars)(?!_))_++{_END}"
+
+_WORD = rf"""
+      {_ABBREVIATION} | {_ELISION} | {_UNDERSCORED}
+    | (?:{_PREFIX})?{_CORE}(?:(?:{_JOINER}){_CORE})*+(?:{_SUFFIX})?
+"""
+
+_MARK = rf"""
+      \\[*_~`\\] | ^(?:<<++|>>++|<>)$ | <[\-=]++>? | [>!]=++ | -++>? | =++>?
+    | [.!?…。！？]++ | (?:\*(?!{KEYCAP_END}))++ | _++ | ~++ | \|++ | `++ | &++ | —++ | /++ | \#++
+    | .
+"""
+
+PIECE = rf"""(?xs)
+    (?P<symbol>{SYMBOL}) | (?P<run>{SPACELESS}[{SPACELESS}\p{{M}}]*+)
+    | (?P<word>{_WORD}) | (?P<mark>{_MARK})
+"""
+WHOLE_SYMBOL = rf"(?x){SYMBOL}\Z"

@@ -1,0 +1,42 @@
+"""Pattern sources that several modules share, and the means to compile them on first use."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regex import Pattern
+
+LONGEST = 98  # so that a token with glue on both sides stays within 100 characters
+HELD_SPACE = "\ufdd0"  # a noncharacter, standing for a space inside a slash-command mention
+
+KANA = r"[\p{Hiragana}\p{Katakana}ーｰﾞﾟ]"
+CJK = rf"[\p{{Han}}{KANA}〆]"
+SPACELESS = rf"[{CJK}[[\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}]&&[\p{{L}}\p{{M}}]]]"
+ALNUM = rf"[[\p{{L}}\p{{N}}]--{SPACELESS}--\p{{ExtPict}}]"
+
+KEYCAP_END = r"\ufe0f?\u20e3"
+_PICTURE = r"[\p{ExtPict}\p{EMod}][\ufe0e\ufe0f\p{EMod}\U000e0020-\U000e007f]*+"
+EMOJI = rf"(?:\p{{RI}}{{1,2}}|[#*0-9]{KEYCAP_END}|{_PICTURE}(?:\u200d{_PICTURE})*+)"
+CUSTOM_EMOJI = r"<a?:(?P<name>\w{1,32}):\d{1,20}>"
+
+# Only as much of an address as gives it away: callers deal with the whole chunk around it.
+_LABEL = rf"[{ALNUM}\-]"
+_LETTER = rf"[{ALNUM}&&\p{{L}}]"
+LINK = rf"""(?xi)
+      [a-z0-9]://
+    | (?<![a-z])www\.{ALNUM}
+    | discord(?:\.gg|(?:app)?\.com/invite)/
+    | (?<![{_LABEL}/]|{_LABEL}\.)(?:{_LABEL}++\.)++{_LETTER}{{2,24}}+(?::\d{{1,5}})?/
+    | {ALNUM}[_+\-]{{0,3}}@(?:{_LABEL}++\.)+{_LETTER}{{2}}
+"""
+
+BLOCK_MARKER = r"(?:\#{1,3}|-\#|>{1,3}|[-*•])"
+LIST_NUMBER = r"[0-9]{1,9}"
+
+
+@cache
+def compiled(source: str) -> "Pattern[str]":
+    """Importing `regex` and compiling take tens of milliseconds, which most commands can skip."""
+    import regex
+
+    return regex.compile(source, regex.VERSION1)
