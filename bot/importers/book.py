@@ -15,8 +15,8 @@ _LONGEST_ASIDE = 40  # lines
 _LONGEST_HEADING = 80
 _ASIDE = re.compile(r"\[(Illustration|Footnote|Sidenote|Transcriber|Picture)", re.IGNORECASE)
 _CONTENTS = re.compile(
-    r"\W*((table of )?contents|(an? )?(alphabetical )?(list|index) of (the )?"
-    r"(illustrations|plates|rhymes|poems|first lines|chapters)|illustrations)\W*",
+    r"[\W_]*((table of )?contents|illustrations|(an? )?(alphabetical )?(list|index) of"
+    r"( (the )?(illustrations|plates|rhymes|poems|first lines|chapters))?)[\W_]*",
     re.IGNORECASE,
 )
 _CHAPTER = re.compile(
@@ -90,14 +90,14 @@ def without_asides(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]
 
 def without_contents(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
     """A list ends at a wide gap, at a line that repeats its first entry, or at running text."""
-    listing, first, gap = False, "", 0
+    listing, indexed, first, gap = False, False, "", 1
     for line in lines:
         text = line.strip()
-        if len(text) <= _LONGEST_HEADING and _CONTENTS.fullmatch(text.strip("_")):
-            listing, first = True, ""
+        if gap and len(text) <= _LONGEST_HEADING and _CONTENTS.fullmatch(text):
+            listing, first, indexed = True, "", "list" in text.lower() or "index" in text.lower()
         elif listing and text:
             ended = first and (gap > 1 or fold(text) == first)
-            listing = not (ended or (gap and _is_running_text(text)))
+            listing = not (ended or (gap and not indexed and _is_running_text(text)))
             first = first or fold(text)
         gap = 0 if text else gap + 1
         if listing and text:

@@ -19,7 +19,7 @@ _NOTICE = re.compile(
     r"|Started a call that lasted [\d,.]+ minutes|(Added .+ to|Removed .+ from) the group)\."
     r"|Changed the channel name(: .+|\.)"
 )
-_OTHER_OUTPUT = re.compile(r'\A\s*={20,}\s+Guild: .*\s+Channel: |[."=]chatlog__message')
+_TEXT_HEADER = re.compile(r"={20,}\s+Guild: .*\s+Channel: ")
 
 
 class _User(msgspec.Struct, rename="camel"):
@@ -55,15 +55,19 @@ def wrote_table(fields: Fields) -> bool:
     return fields.has("content") and with_author and (fields.has("date") or fields.has("reactions"))
 
 
-def wrote_html_or_text(head: str) -> bool:
-    return bool(_OTHER_OUTPUT.search(head))
+def wrote_html(head: str) -> bool:
+    return "chatlog__" in head
+
+
+def wrote_text(head: str) -> bool:
+    return bool(_TEXT_HEADER.match(head))
 
 
 def json_reader(source: Source, header: Mapping[str, Any]) -> Callable[[object], Record | None]:
     kind = str(header.get("type"))
     channel, thread = str(header.get("id")), None
     if kind.endswith("Thread"):
-        channel, thread = str(header.get("categoryId")), channel
+        channel, thread = str(header.get("categoryid")), channel
     private = kind.endswith("PrivateThread")
 
     def record(item: object) -> Record | None:
@@ -116,7 +120,8 @@ def _as_sent(post: _Post) -> str:
         return text
     # A pattern for each message would cost more to compile than all the rest of the import.
     lengths = sorted({len(spelled) for spelled in markup}, reverse=True)
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for sign in re.finditer(r"<(?:a?:\w+:|@[!&]?)\d+>|[@:]", text):
         start = sign.start()
         for length in lengths if start >= done else ():

@@ -53,9 +53,7 @@ def _is_data_package(folder: Path, entries: list[Path]) -> bool:
     if (folder / "channel.json").is_file():
         return any((folder / name).is_file() for name in _PACKAGE_MESSAGES)
     # The folders' names are translated, so they are known by what they hold.
-    return any(entry.is_dir() and _is_package_part(entry) for entry in entries) or _has_channels(
-        folder
-    )
+    return _has_channels(folder) or any(map(_is_package_part, filter(Path.is_dir, entries)))
 
 
 def _is_package_part(folder: Path) -> bool:

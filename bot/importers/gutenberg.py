@@ -16,7 +16,8 @@ _END = re.compile(
     re.IGNORECASE,
 )
 _CREDIT = re.compile(
-    r"\s*(Produced by|(This )?e-?(text|book) (was )?(prepared|produced) by|Transcribed (by|from))",
+    r"\s*(Produced by|_?Illustrated by|(This )?e-?(text|book) (was )?(prepared|produced) by"
+    r"|Transcribed (by|from))",
     re.IGNORECASE,
 )
 _CREDITS_WITHIN = 30  # lines of the start

@@ -6,6 +6,7 @@ from itertools import chain
 
 import msgspec
 
+from bot.importers.json_stream import TOO_DEEP, invalid
 from bot.importers.records import BadRecord, Record
 from bot.importers.shapes import Shape, shape_of
 from bot.importers.source import Contents, Source
@@ -14,15 +15,13 @@ _NATIVE = msgspec.json.Decoder(Record)
 
 
 def read(source: Source) -> Contents:
-    for number, line in enumerate(source.lines(), 1):
-        if line.strip():
-            try:
-                shape = shape_of(source, _parse(line), "JSON Lines")
-            except BadRecord as error:
-                raise source.bad(str(error), f"line {number}") from None
-            batches = (_batch(source, shape, *batch) for batch in source.batches())
-            return shape.contents(source, chain.from_iterable(batches))
-    raise source.bad("the file is empty.")
+    number, line = next((n, line) for n, line in enumerate(source.lines(), 1) if line.strip())
+    try:
+        shape = shape_of(source, _parse(line), "JSON Lines")
+    except BadRecord as error:
+        raise source.bad(str(error), f"line {number}") from None
+    batches = (_batch(source, shape, *batch) for batch in source.batches())
+    return shape.contents(source, chain.from_iterable(batches))
 
 
 def _batch(source: Source, shape: Shape, first: int, text: str) -> Iterable[Record]:
@@ -48,7 +47,6 @@ def _parse(line: str) -> object:
         # Files that were joined keep their byte-order marks.
         return json.loads(line.removeprefix("\ufeff"), strict=False)
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at")
-        raise BadRecord(f"not valid JSON ({cause} at column {error.colno}).") from None
+        raise BadRecord(invalid(error)) from None
     except (ValueError, RecursionError):
-        raise BadRecord("a number is too long, or the nesting too deep.") from None
+        raise BadRecord(TOO_DEEP) from None

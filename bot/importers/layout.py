@@ -17,7 +17,7 @@ def guess(lines: list[str]) -> Style:
 
 
 def _is_wrapped(lines: list[str]) -> bool:
-    """Unfinished lines reach a common margin, unlike chat, and go on in lower case, unlike verse."""
+    """Broken lines reach one margin, unlike chat, and go on in lower case, unlike verse."""
     broken = [
         (line, following)
         for line, following in pairwise(lines)

@@ -28,7 +28,7 @@ _NAMES = {  # in order of preference
     "style": ("style",),
 }
 _INTEGER = re.compile(r"-?[0-9]{1,19}")
-_ROUNDED_ID = re.compile(r"\d[.,]\d+e\+?1[6-8]", re.IGNORECASE)
+_ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+?1[6-8]", re.IGNORECASE)
 _author_id = lru_cache(maxsize=1 << 14)(author_id)
 
 

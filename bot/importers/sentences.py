@@ -46,7 +46,7 @@ def _split(paragraph: str) -> Iterator[str]:
 
 
 def _breaks(text: str) -> list[int]:
-    import sentencex
+    import sentencex  # type: ignore[import-untyped, unused-ignore]
 
     masked = text.translate(_NO_QUOTES)
     breaks, end = [], 0

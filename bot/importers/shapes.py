@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bot.importers import chat_exporter, data_package
-from bot.importers.records import BadRecord, Fields, Record, messages
+from bot.importers.plain_text import entries
+from bot.importers.records import BadRecord, Fields, Record, fold, messages
 from bot.importers.source import Contents, Source
 from bot.model import Style
 
@@ -16,8 +17,15 @@ class Shape:
     record: Callable[[object], Record | None]  # None for a record that it has counted as skipped
     channel_export: bool = False
     is_native: bool = False
+    holds_songs: bool = False
 
     def contents(self, source: Source, records: Iterable[Record]) -> Contents:
+        if self.holds_songs:
+            records = (
+                Record(line, song.author)
+                for song in records
+                for line in entries(song.text.split("\n"), source.skipped)
+            )
         return Contents(self.format, self.style, messages(source, records), self.channel_export)
 
 
@@ -41,4 +49,10 @@ def shape_of(source: Source, first: object, container: str) -> Shape:
         return Shape(exporter, Style.CHAT, chat_exporter.table_reader(source, fields), True)
     if container == "JSON" and fields.keys["text"] == "message":
         container = "markov-discord JSON"
-    return Shape(container, fields.style(first), fields.record, is_native=fields.are_native)
+    return Shape(
+        container,
+        fields.style(first),
+        fields.record,
+        is_native=fields.are_native,
+        holds_songs=fold(fields.keys["text"]) == "lyrics",
+    )

@@ -19,11 +19,15 @@ MAX_LINE = 2_000_000  # characters in a line, or in a record of a JSON array
 BLOCK = 1 << 16
 HEAD_BLOCKS = 4
 
-# With every encoding in the running, a few curly quotes are often taken for a rare code page.
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030", "big5"),
-)
+
+def encoding_of(sample: bytes) -> str | None:
+    """The codec for these bytes, or None if they are not text."""
+    import chardet
+
+    # With every era in the running, a few curly quotes are often taken for a rare code page.
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), compat_names=False)
+    return found["encoding"]
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,9 @@ class Source:
             for block, following in pairwise(chain(self._blocks(), [b""])):
                 # ASCII says nothing about the encoding, so the question waits for other bytes.
                 if decoder is None and (not block.isascii() or b"\0" in block):
-                    self._encoding = self._encoding or self._detect(block + following, line)
+                    self._encoding = self._encoding or encoding_of(block + following)
+                    if self._encoding is None:
+                        raise self._binary(line)
                     decoder = codecs.getincrementaldecoder(self._encoding)()
                 text = decoder.decode(block, not following) if decoder else block.decode()
                 if "\0" in text:
@@ -118,16 +124,6 @@ class Source:
         while block := stream.read(BLOCK):
             self.progress = self.file.tell() / self.size
             yield block
-
-    def _detect(self, sample: bytes, line: int) -> str:
-        import chardet
-
-        found = chardet.detect(
-            sample, max_bytes=len(sample), include_encodings=ENCODINGS, compat_names=False
-        )
-        if found["encoding"] is None:
-            raise self._binary(line)
-        return found["encoding"]
 
     def _binary(self, line: int) -> BadFile:
         return self.bad("this is binary data, not text.", f"line {line}")

@@ -1,0 +1,129 @@
+import random
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from bot.errors import BadFile
+from bot.importers import epub as epub_format
+from bot.model import Style
+from tests.importers import samples
+from tests.importers.samples import BOOK, LRC, LYRICS, PROSE, TEXT_FILES, epub, load, page
+
+SENTENCES = [
+    "The ferry was late again, and Mr. Reed had stopped pretending that he did not mind.",
+    "He walked to the end of the pier and back, counting the planks as he went.",
+    "It was not a long pier—the town had run out of money halfway through building it.",
+    "“Is it always like this?” asked the woman from the café.",
+    "“I have a train to catch.”",
+    "“Nobody warned me.”",
+]
+STORY = ["The café was shut.", "Ada knocked anyway.", "Back at noon."]
+
+
+@pytest.mark.parametrize("width", [45, 72, 100, 10_000])
+@pytest.mark.parametrize("gap", ["\n\n", "\n"])
+def test_prose_is_split_into_sentences_however_it_is_wrapped(
+    tmp_path: Path, width: int, gap: str
+) -> None:
+    paragraphs = PROSE.split("\n\n") * 4
+    content = gap.join(textwrap.fill(text, width, break_on_hyphens=False) for text in paragraphs)
+    result = load(tmp_path, "a.txt", content)
+    assert (result.style, result.texts) == (Style.PROSE, SENTENCES * 4)
+
+
+def test_a_novel_on_one_line_loses_nothing(tmp_path: Path) -> None:
+    assert load(tmp_path, "a.txt", " ".join(SENTENCES[:3] * 99)).texts == SENTENCES[:3] * 99
+
+
+def test_a_gutenberg_book_gives_only_its_text(tmp_path: Path) -> None:
+    result = load(tmp_path, "a.txt", BOOK)
+    assert result.texts == SENTENCES
+    assert result.skipped == {
+        "lines of Project Gutenberg's licence and credits": 7,
+        "headings": 2,
+        "lines of contents lists": 3,
+        "illustrations and notes": 1,
+    }
+
+
+def test_a_wrapped_line_is_not_taken_for_a_heading(tmp_path: Path) -> None:
+    content = "She opened the parcel and looked at its\ncontents.\n\nIt Was Tea."
+    assert load(tmp_path, "a.txt", content, Style.PROSE).texts == [
+        "She opened the parcel and looked at its contents.",
+        "It Was Tea.",
+    ]
+
+
+def test_a_book_of_verse_gives_lines_without_titles_or_poets(tmp_path: Path) -> None:
+    poem = "THE OARS.\n\nWe row by night--\n  And sleep by day.\n\n    _Anon._\n"
+    result = load(tmp_path, "a.txt", BOOK.replace(PROSE, poem))
+    assert (result.style, result.texts) == (Style.LINES, ["We row by night—", "And sleep by day."])
+
+
+def test_lyrics_are_split_by_line(tmp_path: Path) -> None:
+    result = load(tmp_path, "a.txt", LYRICS)
+    assert result.texts == [
+        "I left the kettle singing",
+        "And the café light on",
+        "Oh, we’re rowing home",
+    ]
+    assert (result.style, result.skipped) == (Style.LINES, {"headings": 2})
+
+
+@pytest.mark.parametrize("form", ["{}", "{}.", "<ada> {}", "[12:30] ada: {}", "{} __init__ --help"])
+def test_a_chat_log_is_kept_line_for_line(tmp_path: Path, form: str) -> None:
+    rng, words = random.Random(1), PROSE.lower().split()
+    lengths = [1 + int(rng.expovariate(1 / 9)) for _ in range(200)]
+    lines = [form.format(" ".join(rng.choices(words, k=length))) for length in lengths]
+    assert load(tmp_path, "log.txt", "\n".join(lines)).texts == lines
+
+
+def test_the_layout_can_be_overruled(tmp_path: Path) -> None:
+    assert load(tmp_path, "a.txt", PROSE, Style.LINES).texts[0] == PROSE.splitlines()[0]
+    assert load(tmp_path, "a.txt", "we row\nhome", Style.PROSE).texts == ["we row home"]
+
+
+@pytest.mark.parametrize("name", ["a.lrc", "a.txt"])
+def test_lrc_loses_its_tags_and_times(tmp_path: Path, name: str) -> None:
+    result = load(tmp_path, name, LRC)
+    assert result.texts == ["I left the café singing", "Oh, we’re rowing"]
+    assert result.skipped == {"tags": 2}
+
+
+def test_a_web_page_gives_its_visible_paragraphs(tmp_path: Path) -> None:
+    body = (
+        "<nav><p>Go home.</p></nav><h1>A title.</h1><script>let a;</script>"
+        "<p>Tea &amp; <b>t</b>oast<br>were served<div>then we left<br><br>so did they</div>"
+    )
+    assert load(tmp_path, "a.html", page(body)).texts == [
+        "Tea & toast were served",
+        "then we left",
+        "so did they",
+    ]
+
+
+def test_an_archive_work_loses_its_tags_and_notes(tmp_path: Path) -> None:
+    assert load(tmp_path, "a.html", TEXT_FILES["work.html"]).texts == STORY
+    chapter = samples.ARCHIVE_CHAPTER.replace('"userstuff"', '"userstuff2"')
+    parts = samples.ARCHIVE_PREFACE, chapter, samples.ARCHIVE_AFTERWORD
+    assert load(tmp_path, "a.epub", epub(*map(page, parts))).texts == STORY
+
+
+def test_an_epub_follows_its_spine_and_loses_the_gutenberg_licence(tmp_path: Path) -> None:
+    bodies = (
+        "<pre>It is free.\n\n*** START OF THE PROJECT GUTENBERG EBOOK X ***</pre>",
+        "<p>This comes first.</p>",
+        "<p>This comes next.</p>",
+        "<p>*** END OF THE PROJECT GUTENBERG EBOOK X ***</p><p>It is still free.</p>",
+    )
+    result = load(tmp_path, "a", epub(*map(page, bodies)))
+    assert result.texts == ["This comes first.", "This comes next."]
+
+
+def test_an_epub_may_not_unpack_past_the_limit(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(epub_format, "MAX_UNPACKED", 5000)
+    with pytest.raises(BadFile, match="limit of 5,000 bytes"):
+        load(tmp_path, "a.epub", epub(*[page("word " * 400)] * 3))
