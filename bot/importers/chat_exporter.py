@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
-from bot.importers.records import BadRecord, Fields, Record
+from bot.importers.records import BadRecord, Fields, Record, as_text
 from bot.importers.source import Source
 
 SYSTEM = "system messages"
 
+_LONGEST_NAME = 100
 _CHANNEL_IN_NAME = re.compile(r"(?<![0-9])([0-9]{15,19})(?![0-9])")
 # The CSV has no type column, so the exporter's own wording is all there is to go by.
 _NOTICE = re.compile(
@@ -81,7 +82,7 @@ def json_reader(source: Source, header: Mapping[str, Any]) -> Callable[[object],
             source.skipped["from bots"] += 1
         else:
             edited = _milliseconds(post.timestamp_edited)
-            text = _as_sent(post)
+            text = as_text(_as_sent(post))
             return Record(text, post.author.id, post.id, channel, thread, private, edited=edited)
         return None
 
@@ -119,7 +120,9 @@ def _as_sent(post: _Post) -> str:
     if not markup:
         return text
     # A pattern for each message would cost more to compile than all the rest of the import.
-    lengths = sorted({len(spelled) for spelled in markup}, reverse=True)
+    lengths = sorted(
+        {len(spelled) for spelled in markup if len(spelled) <= _LONGEST_NAME}, reverse=True
+    )
     pieces: list[str] = []
     done = 0
     for sign in re.finditer(r"<(?:a?:\w+:|@[!&]?)\d+>|[@:]", text):

@@ -22,7 +22,7 @@ _UNSUPPORTED = {
 
 
 def contents_of(source: Source, layout: Style | None) -> Contents:
-    # The HTML parser is slow to load, so the formats that need it are imported when met.
+    # The readers of ZIP and HTML are imported when met, so that others start sooner.
     if source.magic == b"PK\x03\x04":
         from bot.importers import epub
 
@@ -47,6 +47,7 @@ def contents_of(source: Source, layout: Style | None) -> Contents:
             raise source.bad(f"Babble cannot read {kind}. Save it as plain text.")
     if source.suffix == ".epub":
         raise source.bad("this is not an EPUB, despite its name.")
+    next(source.batches())  # an endless first line is refused as that, not as a strange table
     if found := table.named_table(source, exports_only=layout is not None):
         return table.read(source, found)
     if source.suffix in table.SUFFIXES and layout is None:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from bot.importers import web_page
+from bot.importers.markup import paragraphs
 from bot.importers.source import Contents, Source, encoding_of
 
 MAX_UNPACKED = 64_000_000  # bytes of text; pictures are never unpacked
@@ -23,9 +24,7 @@ def read(source: Source) -> Contents:
             _check_is_epub(source, archive.namelist())
             book = _Book(source, archive)
             texts = [
-                text
-                for name in book.pages()
-                for text in web_page.paragraphs(source, book.text(name), name)
+                text for name in book.pages() for text in paragraphs(source, book.text(name), name)
             ]
     except (*_DAMAGE, *_UNSUPPORTED):
         raise source.bad("this ZIP or EPUB is cut short, damaged or has a password.") from None

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from bot.errors import BadFile
@@ -23,7 +24,9 @@ def files(paths: Iterable[Path]) -> list[Path]:
     found: dict[str, Path] = {}
     for path in paths:
         try:
-            inside = list(_walk(path, in_package=False)) if path.is_dir() else [path]
+            inside = [path]
+            if path.is_dir():
+                inside = list(_walk(path, in_package=_is_inside_package(path)))
         except OSError as error:
             raise BadFile(f"{error.filename}: cannot be read ({error.strerror}).") from None
         if not inside:
@@ -34,9 +37,8 @@ def files(paths: Iterable[Path]) -> list[Path]:
 
 
 def _walk(folder: Path, *, in_package: bool) -> Iterator[Path]:
-    entries = sorted(folder.iterdir())
-    in_package = in_package or _is_data_package(folder, entries)
-    for entry in entries:
+    in_package = in_package or _is_package(folder) or _is_package_part(folder)
+    for entry in sorted(folder.iterdir()):
         if entry.name.startswith(".") or _MEDIA.search(entry.name):
             continue
         if entry.is_dir():
@@ -46,20 +48,26 @@ def _walk(folder: Path, *, in_package: bool) -> Iterator[Path]:
             yield entry
 
 
-def _is_data_package(folder: Path, entries: list[Path]) -> bool:
-    """Whether this is a data package's root, its messages or account folder, or one channel."""
-    if (folder / "user.json").is_file():
-        return True
-    if (folder / "channel.json").is_file():
-        return any((folder / name).is_file() for name in _PACKAGE_MESSAGES)
-    # The folders' names are translated, so they are known by what they hold.
-    return _has_channels(folder) or any(map(_is_package_part, filter(Path.is_dir, entries)))
+def _is_inside_package(folder: Path) -> bool:
+    with suppress(PermissionError):
+        return any(map(_is_package, folder.resolve().parents[:2]))
+    return False
+
+
+def _is_package(folder: Path) -> bool:
+    """A data package's folder names are translated, so it is known by what they hold."""
+    marks = (
+        (folder / "README.txt").is_file(),
+        any(folder.glob("*/user.json")),
+        any(_has_channels(index.parent) for index in folder.glob("*/index.json")),
+    )
+    return sum(marks) >= 2
 
 
 def _is_package_part(folder: Path) -> bool:
-    beside_readme = (folder.parent / "README.txt").is_file()
-    has_account = (folder / "user.json").is_file()
-    return has_account or (beside_readme and _has_channels(folder))
+    """The account, the messages, or one channel of them, moved out of the package."""
+    is_channel = (folder / "channel.json").is_file() and any(folder.glob("messages.*"))
+    return is_channel or (folder / "user.json").is_file() or _has_channels(folder)
 
 
 def _has_channels(folder: Path) -> bool:

@@ -5,7 +5,8 @@ from itertools import pairwise
 from bot.importers.sentences import ENDS_SENTENCE, SENTENCE_BREAK
 from bot.model import Style
 
-_NARROWEST_WRAP = 35
+_WRAP_WIDTHS = range(35, 133)
+_FEW = 12
 _LONG_LINE = 160
 _LONGEST_MEAN_SENTENCE = 400
 
@@ -23,10 +24,12 @@ def _is_wrapped(lines: list[str]) -> bool:
         for line, following in pairwise(lines)
         if line and following and not ENDS_SENTENCE.search(line)
     ]
-    if not broken:
+    filled = [line for line in lines if line]
+    # A few lines of chat may reach a margin by chance, but seldom end in a full stop as well.
+    if len(broken) < 2 or (len(filled) < _FEW and not ENDS_SENTENCE.search(filled[-1])):
         return False
-    lengths = sorted(len(line) for line in lines if line)
-    margin = lengths[len(lengths) * 19 // 20]
+    lengths = sorted(map(len, filled))
+    margin = lengths[(len(lengths) - 1) * 19 // 20]
     wrapped = [
         line
         for line, following in broken
@@ -34,9 +37,10 @@ def _is_wrapped(lines: list[str]) -> bool:
     ]
     sentences = sum(len(SENTENCE_BREAK.findall(line)) for line in lines)
     return (
-        margin >= _NARROWEST_WRAP
+        margin in _WRAP_WIDTHS
         and _size(wrapped) >= 0.5 * _size([line for line, _ in broken])
-        and _size(wrapped) >= 0.2 * _size(lines)
+        and _size(wrapped) >= 0.3 * _size(lines)
+        and sum(len(line) < 0.6 * margin for line, _ in broken) <= 0.25 * len(broken)
         and sentences * _LONGEST_MEAN_SENTENCE >= _size(lines)
     )
 

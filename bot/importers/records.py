@@ -83,14 +83,14 @@ class Fields:
 
     def record(self, item: object) -> Record:
         if isinstance(item, str):
-            return Record(_text(item))
+            return Record(as_text(item))
         if not isinstance(item, dict):
             raise BadRecord("expected a text, or an object with a text.")
         keys = self.keys
         if keys["text"] not in item:
-            raise BadRecord(f"“{keys['text']}” is missing.")
+            raise BadRecord(f"“{fold(keys['text'])}” is missing.")
         return Record(
-            _text(item[keys["text"]]),
+            as_text(item[keys["text"]]),
             _name(item.get(keys["author"])),
             _name(item.get(keys["id"])),
             _name(item.get(keys["channel"])),
@@ -124,7 +124,7 @@ def messages(source: Source, records: Iterable[Record]) -> Iterator[Message]:
         )
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, dict | list):
         raise BadRecord("the text is a list or an object, not a string.")
     # JSON can spell half an emoji, which no database can store.

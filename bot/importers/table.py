@@ -52,12 +52,12 @@ def named_table(source: Source, *, exports_only: bool) -> Table | None:
 def unnamed_table(source: Source) -> Table:
     """The table in which just one column holds phrases."""
     samples = {mark: [row for row in _sample(source, mark) if any(row)] for mark in _DELIMITERS}
-    even = [mark for mark, rows in samples.items() if len({len(row) for row in rows}) == 1]
-    delimiter = max(even, key=lambda mark: len(samples[mark][0]), default=",")
+    widths = {mark: {len(row) for row in rows} for mark, rows in samples.items()}
+    even = [mark for mark in _DELIMITERS if len(widths[mark]) == 1 and widths[mark] != {1}]
+    delimiter = max(even, key=lambda mark: max(widths[mark]), default=",")
     rows = samples[delimiter]
-    if delimiter in even and len(rows[0]) == 1 < max(map(len, samples[","])):
-        delimiter = ","  # one column, whose commas were never quoted
-    columns = list(zip(*rows, strict=False))
+    # Uneven rows are one column whose commas were never quoted.
+    columns = list(zip(*(row if even else [",".join(row)] for row in rows), strict=True))
     wordy = [
         column
         for column in columns

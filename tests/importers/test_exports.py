@@ -62,6 +62,10 @@ def test_mentions_and_emoji_read_as_they_were_sent(tmp_path: Path) -> None:
     ]
 
 
+def test_half_an_emoji_is_dropped(tmp_path: Path) -> None:
+    assert load(tmp_path, "a.json", export(post("hi#")).replace("#", "\\ud83d")).texts == ["hi"]
+
+
 def test_the_header_may_follow_the_messages(tmp_path: Path) -> None:
     root = dict(reversed(json.loads(export(post("hi"))).items()))
     assert load(tmp_path, "a.json", json.dumps(root)).messages[0].channel == CHANNEL
@@ -137,5 +141,6 @@ def test_an_unpacked_data_package_gives_only_server_messages(tmp_path: Path) -> 
     wanted = tmp_path / "package/Messages/c1/messages.json"
     for folder in wanted.parents[:4]:
         assert files([folder]) == [wanted]
-    with pytest.raises(BadFile, match="nothing to import"):
-        files([tmp_path / "package/Konto"])
+    for private in "Konto", "Activity", "Messages/c2":
+        with pytest.raises(BadFile, match="nothing to import"):
+            files([tmp_path / "package" / private])

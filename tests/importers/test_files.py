@@ -76,9 +76,13 @@ def test_a_reading_has_a_digest_and_makes_progress(tmp_path: Path) -> None:
         ("a.json", '["' + "x" * 2 * MAX_LINE, "longer than the limit"),
         ("a.json", "[" * 100_000, "nesting too deep"),
         ("a.jsonl", '{"text": "a"}\n{"b": ' + "[" * 100_000, "nesting too deep"),
-        ("a.html", "<div>" * 100_000, "tags are open"),
+        ("a.html", "<p>ok\n<![if", "line 2: a tag or comment is broken"),
+        ("a.html", "<p>" + "<a " * 300_000, "line 1: a tag or comment is broken"),
+        ("a.csv", '"a"b', "no column is evidently"),
+        ("a.jsonl", '{"text\\ud83d": "a"}\n{}', "line 2: “text” is missing"),
+        ("a.csv", 'a,"b c', "row 1: no column is evidently"),
     ],
-    ids=range(15),
+    ids=range(19),
 )
 def test_a_bad_file_is_named_with_the_cause(
     tmp_path: Path, name: str, content: str | bytes, error: str

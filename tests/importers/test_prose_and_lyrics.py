@@ -32,6 +32,11 @@ def test_prose_is_split_into_sentences_however_it_is_wrapped(
     assert (result.style, result.texts) == (Style.PROSE, SENTENCES * 4)
 
 
+def test_one_overlong_line_does_not_hide_the_wrapping(tmp_path: Path) -> None:
+    content = PROSE.replace("counting the", "counting one by one all of the old tarred")
+    assert load(tmp_path, "a.txt", content).style is Style.PROSE
+
+
 def test_a_novel_on_one_line_loses_nothing(tmp_path: Path) -> None:
     assert load(tmp_path, "a.txt", " ".join(SENTENCES[:3] * 99)).texts == SENTENCES[:3] * 99
 
@@ -101,6 +106,10 @@ def test_a_web_page_gives_its_visible_paragraphs(tmp_path: Path) -> None:
         "then we left",
         "so did they",
     ]
+
+
+def test_tags_may_be_left_open_to_any_depth(tmp_path: Path) -> None:
+    assert load(tmp_path, "a.html", "<div>" * 20_000 + "It was deep.").texts == ["It was deep."]
 
 
 def test_an_archive_work_loses_its_tags_and_notes(tmp_path: Path) -> None:
