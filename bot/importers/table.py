@@ -57,7 +57,7 @@ def unnamed_table(source: Source) -> Table:
     delimiter = max(even, key=lambda mark: max(widths[mark]), default=",")
     rows = samples[delimiter]
     # Uneven rows are one column whose commas were never quoted.
-    columns = list(zip(*(row if even else [",".join(row)] for row in rows), strict=True))
+    columns = list(zip(*(row if even else [", ".join(row)] for row in rows), strict=True))
     wordy = [
         column
         for column in columns
