@@ -102,7 +102,7 @@ class _Line:
             before = self.pieces[-1]
             if before.role is Role.OPENER:
                 return
-            if before.role is Role.MARK and before.text in _COMMAS:
+            if before.text in _COMMAS and len(piece.text) == 1:
                 self.pieces.pop()
             elif before.text[-1] in _STOPS and piece.text == ".":
                 return
@@ -121,6 +121,14 @@ class _Line:
             return False
         if (self._in_code and text in _EMPHASIS) or (text in _SIGNS and not (left or right)):
             return False
+        if left and text in ("***", "___") and self._depth[text[0]] and self._depth[text[1:]]:
+            # Bold and italics that began apart end together.
+            while self._stack[-1].piece.text not in (text[0], text[1:]):
+                self._close_unasked()
+            inner = self._stack[-1].piece.text
+            for half in (inner, text.removeprefix(inner)):
+                self._add_paired(piece._replace(text=half))
+            return True
         may_open = text in _BRACKETS or right or not left
         may_close = text in _BRACKETS.values() or left or not right
         openers = _OPENERS_OF.get(text, ())

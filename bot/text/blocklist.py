@@ -8,9 +8,9 @@ from bot.text.scripts import normalize
 
 _ASCII_PIECES = re.compile("[a-z0-9]+").findall
 _PIECE = rf"{EMOJI}|{SPACELESS}\p{{M}}*+|(?:(?![0-9]{KEYCAP_END}){ALNUM}\p{{M}}*+)++"
-# A joiner between pictures makes them one emoji; anywhere else it only hides a word.
+# Skin tones and unseen characters, except the joiners and tags that make pictures one emoji.
 _IGNORED = (
-    r"(?!(?<=[\p{ExtPict}\p{EMod}]\ufe0f?)\u200d\p{ExtPict})"
+    r"\p{EMod}|(?!(?<=[\p{ExtPict}\p{EMod}]\ufe0f?)\u200d\p{ExtPict})"
     r"[\p{Default_Ignorable_Code_Point}--[\U000e0020-\U000e007f]]"
     r"|(?<!🏴[\U000e0020-\U000e007f]{0,8})[\U000e0020-\U000e007f]"
 )

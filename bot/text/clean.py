@@ -3,12 +3,12 @@
 import re
 import string
 
+from bot.text.links import link_start, may_hold_link
 from bot.text.patterns import (
     BLOCK_MARKER,
     CUSTOM_EMOJI,
     EMOJI,
     HELD_SPACE,
-    LINK,
     LIST_NUMBER,
     LONGEST,
     SPACELESS,
@@ -29,7 +29,7 @@ _INVISIBLE = (
 _MASKED_LINK = r"(?i)\[([^\[\]]*+)\]\(\s*+<?https?://(?:[^\s()\[|`]|\([^\s()\[|`]*+\))*+\s*+\)"
 _CODE_BLOCK = r"(?s)`{3,}+.*?(?:`{3,}|\Z)"
 _COMMAND = r"</[\w\-]{1,32}(?: [\w\-]{1,32}){1,2}:\d{1,20}>"
-_LINE_MARKERS = rf"(?:{BLOCK_MARKER}(?: |$)|{LIST_NUMBER}[.)] )*+"
+_LINE_MARKERS = re.compile(rf"^(?:{BLOCK_MARKER}(?: |$)|{LIST_NUMBER}[.)] )*+")
 _NATURAL_BREAK = rf"{SPACELESS}|{EMOJI}|{CUSTOM_EMOJI}"
 
 
@@ -38,8 +38,7 @@ def clean(text: str) -> str:
     if not (
         _UNUSUAL(text)
         or text[:1] in _MARKER_STARTS
-        or "w." in text
-        or "W." in text
+        or "ww." in text.lower()
         or (len(text) > LONGEST and max(map(len, text.split())) > LONGEST)
     ):
         return text
@@ -64,7 +63,7 @@ def _drop_invisible(text: str) -> str:
 def _drop_spoilers(text: str) -> str:
     parts = text.split("||")
     if len(parts) == 2:
-        return text if parts[1][:1].isspace() else parts[0]
+        return parts[0] if parts[1][:1].strip() else text
     # Code, escapes and extra bars change which bars Discord pairs, so then all between them goes.
     if len(parts) % 2 == 0 or "`" in text or "\\" in text or "|||" in text:
         return f"{parts[0]} {parts[-1].removeprefix('|')}"
@@ -72,16 +71,19 @@ def _drop_spoilers(text: str) -> str:
 
 
 def _clean_line(line: str) -> str:
-    line = " ".join(filter(None, map(_clean_chunk, line.split())))
+    chunks = line.split()
+    if may_hold_link(line) or max(map(len, chunks), default=0) > LONGEST:
+        chunks = list(filter(None, map(_clean_chunk, chunks)))
+    line = " ".join(chunks)
     if "</" in line:
         line = compiled(_COMMAND).sub(lambda found: found[0].replace(" ", HELD_SPACE), line)
-    return compiled(f"^{_LINE_MARKERS}").sub("", line, count=1)
+    return _LINE_MARKERS.sub("", line, count=1)
 
 
 def _clean_chunk(chunk: str) -> str:
-    if ("/" in chunk or "." in chunk) and (link := compiled(LINK).search(chunk)):
+    if (start := link_start(chunk)) is not None:
         # Without spaces, a whole sentence can share the link's chunk.
-        before = chunk[: link.start()].rstrip(_ASCII_GRAPHIC)
+        before = chunk[:start].rstrip(_ASCII_GRAPHIC)
         chunk = before if compiled(SPACELESS).search(before) else ""
     if len(chunk) > LONGEST:
         stretches = compiled(_NATURAL_BREAK).sub(" ", chunk).split()

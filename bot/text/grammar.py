@@ -30,15 +30,12 @@ SYMBOL = rf"(?:{EMOJI}|{_DISCORD}|{_EMOTICON})"
 
 _CORE = rf"(?:(?![0-9]{KEYCAP_END}){ALNUM}[\p{{M}}\u200c\u200d]*+)++"
 
-_ABBREVIATION = rf"""
-    (?: (?:[{ALNUM}&&\p{{L}}]\.){{2,12}} | Ph\.D\.
-      | (?:[MmDd]r|[Mm]rs|Ms|Mx|St|Mt|Jr|Sr|Prof|Rev|Capt|Col|Gen|Lt|Sgt|etc|vs|cf|approx)\.
-    )(?![{ALNUM}./])
-"""
+_SHORTENED = r"Ph\.D|[MmDd]r|[Mm]rs|Ms|Mx|St|Mt|Jr|Sr|Prof|Rev|Capt|Col|Gen|Lt|Sgt|etc|vs|cf"
+_ABBREVIATION = rf"(?:(?:[{ALNUM}&&\p{{L}}]\.){{2,12}}|(?:{_SHORTENED})\.)(?![{ALNUM}./])"
 
 _ELISION = rf"""(?i:
       ['’]n['’]{_END}
-    | ['‘’](?:tis|twas|twill|em|cause|cos|till?|bout|round|neath|\d\ds?|[sdmn]|ll|re|ve)(?![\w'’\-])
+    | ['‘’](?:tis|twas|em|cause|cos|till?|bout|round|neath|bye|\d\ds?|[sdmn]|ll|re|ve)(?![\w'’\-])
 )"""
 
 _PREFIX = r"""
@@ -48,10 +45,10 @@ _PREFIX = r"""
     )
 """
 
-_JOINER = rf"""
-      [\-.'’\\@&+=~^\#%$‐‑·׳״] | _++ | :?[\-._+*]{{0,2}}/[\-.~_/*$]{{0,6}}
+_JOINER = r"""
+      [\-.'’\\@&+=~^\#%$‐‑·׳״] | _++ | :?[\-._+*]{0,2}/[\-.~_/*$]{0,6}
     | (?<=\d),(?=\d) | :(?=\d) | :[:\\] | -> | =- | \+\+-
-    | (?<!\*\w{{1,40}})\*++(?=\w++(?!\*))
+    | (?<!\*\w{1,40})\*++(?=\w++(?!\*))
 """
 
 # An apostrophe that ends a word is a closing quote when the chunk has opened one.
@@ -80,3 +77,12 @@ PIECE = rf"""(?xs)
     | (?P<word>{_WORD}) | (?P<mark>{_MARK})
 """
 WHOLE_SYMBOL = rf"(?x){SYMBOL}\Z"
+
+# Nine in ten chunks that are not a plain word, in a form that the faster standard library takes:
+# an opener, a word and three trailing marks. It must split them as PIECE would.
+COMMON_CHUNK = rf"""(?x)
+    (["(\[])?
+    (?![xX][dD]|.[_.]|[dD]:|(?:{_SHORTENED})\.)
+    ((?:~?/|--?|[\#$@!.])?[a-zA-Z0-9]++(?:[\-'/_.=@+][a-zA-Z0-9]++)*+/?)
+    ([")\]])? ([.!?]++|,|[:;]$)? ([")\]])?
+"""

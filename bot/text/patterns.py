@@ -19,17 +19,6 @@ _PICTURE = r"[\p{ExtPict}\p{EMod}][\ufe0e\ufe0f\p{EMod}\U000e0020-\U000e007f]*+"
 EMOJI = rf"(?:\p{{RI}}{{1,2}}|[#*0-9]{KEYCAP_END}|{_PICTURE}(?:\u200d{_PICTURE})*+)"
 CUSTOM_EMOJI = r"<a?:(?P<name>\w{1,32}):\d{1,20}>"
 
-# Only as much of an address as gives it away: callers deal with the whole chunk around it.
-_LABEL = rf"[{ALNUM}\-]"
-_LETTER = rf"[{ALNUM}&&\p{{L}}]"
-LINK = rf"""(?xi)
-      [a-z0-9]://
-    | (?<![a-z])www\.{ALNUM}
-    | discord(?:\.gg|(?:app)?\.com/invite)/
-    | (?<![{_LABEL}/]|{_LABEL}\.)(?:{_LABEL}++\.)++{_LETTER}{{2,24}}+(?::\d{{1,5}})?/
-    | {ALNUM}[_+\-]{{0,3}}@(?:{_LABEL}++\.)+{_LETTER}{{2}}
-"""
-
 BLOCK_MARKER = r"(?:\#{1,3}|-\#|>{1,3}|[-*•])"
 LIST_NUMBER = r"[0-9]{1,9}"
 

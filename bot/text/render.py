@@ -4,30 +4,25 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.text.balance import Piece, Role, balance, repairs
-from bot.text.patterns import ALNUM, BLOCK_MARKER, CJK, LINK, LIST_NUMBER, compiled
+from bot.text.links import link_start
+from bot.text.patterns import ALNUM, BLOCK_MARKER, CJK, LIST_NUMBER, SPACELESS, compiled
 from bot.text.tokens import letters
 
 __all__ = ["render", "repairs"]
 
 _UNSPACED = rf"[{CJK}\u3001-\u303f！（），：；？]{{2}}"
-_TWO_WORDS = (
-    rf"[{ALNUM}\p{{M}}--\p{{Thai}}--\p{{Lao}}--\p{{Khmer}}--\p{{Myanmar}}--\ufe0f--\u20e3]{ALNUM}"
-)
+_TWO_WORDS = rf"(?:{ALNUM}|(?!{SPACELESS})\p{{M}}){ALNUM}"
 _MARKUP_CHARACTERS = "*_~`|"
 
 
 def render(tokens: Sequence[str], *, capital: bool = False) -> str:
     """The line as people would write it. `capital` starts it with a capital letter."""
     line = _write(tokens, capital=capital, apart=False)
-    if _has_link(line):
-        harmless = [token for token in tokens if not _has_link(token)]
+    if link_start(line) is not None:
+        harmless = [token for token in tokens if link_start(token) is None]
         line = _write(harmless, capital=capital, apart=True)
     line = compiled(rf"^(?:{BLOCK_MARKER}(?: |$))++").sub("", line)
     return compiled(rf"^({LIST_NUMBER})\. ").sub(r"\1, ", line)
-
-
-def _has_link(text: str) -> bool:
-    return ("/" in text or "." in text) and compiled(LINK).search(text) is not None
 
 
 def _write(tokens: Sequence[str], *, capital: bool, apart: bool) -> str:
@@ -57,7 +52,10 @@ def _capitalize(pieces: list[Piece]) -> None:
 
 def _escape_accidents(pieces: list[Piece]) -> None:
     """Keeps the star of `2*3` or `*.txt` from pairing with another one in the line."""
+    text = " ".join(piece.text for piece in pieces)
     for markup in ("*", "__", "~~"):
+        if markup not in text:
+            continue
         holders = [
             at
             for at, piece in enumerate(pieces)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bot.text.clean import clean
-from bot.text.grammar import PIECE, WHOLE_SYMBOL
+from bot.text.grammar import COMMON_CHUNK, PIECE, WHOLE_SYMBOL
 from bot.text.patterns import HELD_SPACE, LONGEST, compiled
 from bot.text.scripts import segment, spaceless
 
@@ -28,11 +28,8 @@ __all__ = [
 GLUE = "\x1f"  # str.split() takes it for whitespace, so nobody can type it into a token
 
 _OPENERS = frozenset("([{<\"'“‘„«「『（【*_`")
-_GLUED = {mark: GLUE + mark for mark in ".,:;!?)"}
-# The commonest chunks after plain words. Its limits leave abbreviations and faces to the grammar.
-_SIMPLE = re.compile(
-    r"([a-zA-Z0-9]{3,32}(?:[-'/_.][a-zA-Z0-9]{1,20}){0,3})((?<=[a-z0-9]{4})(?<!Prof|Capt|prox)\.|[,:;!?)])?"
-).fullmatch
+_NOT_ALNUM = bytes(code for code in range(128) if not chr(code).isalnum())
+_COMMON = re.compile(COMMON_CHUNK).fullmatch
 
 
 def tokenize(text: str) -> list[list[str]]:
@@ -46,12 +43,22 @@ def tokenize(text: str) -> list[list[str]]:
 
 def split_chunk(chunk: str) -> Sequence[str]:
     """The tokens of one whitespace-separated chunk of cleaned text."""
-    if chunk.isascii():
-        if chunk.isalnum() and len(chunk) <= LONGEST:
+    if chunk.isascii() and len(chunk) <= LONGEST:
+        if chunk.isalnum():
             return (chunk,)
-        if simple := _SIMPLE(chunk):
-            word, mark = simple.groups()
-            return (word, _GLUED[mark]) if mark else (word,)
+        if common := _COMMON(chunk):
+            if common.lastindex == 2 and not common[1]:
+                return (chunk,)
+            opener, word, first, second, third = common.groups()
+            tokens = [opener + GLUE, word] if opener else [word]
+            for mark in (first, second, third):
+                if mark:
+                    tokens.append(GLUE + mark)
+            return tokens
+    return _split_by_grammar(chunk)
+
+
+def _split_by_grammar(chunk: str) -> list[str]:
     pieces = list(_pieces(chunk))
     if len(pieces) < 2:
         return [text for text, _ in pieces]
@@ -107,6 +114,8 @@ def letters(token: str) -> str:
     text = token.strip(GLUE)
     if compiled(WHOLE_SYMBOL).match(text):
         return ""
+    if text.isascii():
+        return text.encode().translate(None, _NOT_ALNUM).decode().lower()
     return "".join(compiled(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*").findall(text)).casefold()
 
 

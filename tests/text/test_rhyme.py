@@ -1,0 +1,37 @@
+import pytest
+
+from bot.text.rhyme import rhyme
+
+FAMILIES = [
+    "night light bite Tonight",
+    "blue true through you",
+    "sea me free",
+    "door floor more before",
+    "rain again lane",
+    "day away grey",
+    "love above",
+    "move prove",
+    "now how",
+    "snow go though",
+    "eyes skies wise",
+    "ice twice",
+    "good could",
+    "mood food",
+    "town down",
+    "stone known",
+]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_rhyming_words_share_a_key(family: str) -> None:
+    [shared] = {rhyme(word) for word in family.split()}
+    assert shared
+
+
+def test_words_that_do_not_rhyme_differ() -> None:
+    assert len({rhyme(family.split()[0]) for family in FAMILIES}) == len(FAMILIES)
+
+
+@pytest.mark.parametrize("word", ["", "42", "猫", "wind", "cough", "quiet", "mountain", "wand"])
+def test_a_doubtful_word_has_no_key(word: str) -> None:
+    assert rhyme(word) == ""
