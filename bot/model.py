@@ -1,9 +1,16 @@
 """The values that every layer shares."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
 
 import msgspec
+
+LOCAL_SERVER = 0  # the command line's own, which needs no Discord
+SHARED_ROOM = 0
+SERVER, LYRICS = "server", "lyrics"  # the two sources that are always there
+EARLIEST, LATEST = -(1 << 63), (1 << 63) - 1  # the range of ids
+_DISCORD_EPOCH = 1_420_070_400
 
 
 class Style(StrEnum):
@@ -12,6 +19,36 @@ class Style(StrEnum):
     CHAT = "chat"
     LINES = "lines"
     PROSE = "prose"
+
+
+class Audience(StrEnum):
+    """Who can read a channel."""
+
+    EVERYONE = "everyone"
+    HIDDEN = "hidden"
+    PRIVATE_THREAD = "private thread"
+    AGE_RESTRICTED = "age-restricted"
+    UNKNOWN = "unknown"
+
+
+class Wildness(StrEnum):
+    TAME = "tame"
+    NORMAL = "normal"
+    WILD = "wild"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something is asked or said. As in a message, `channel` is a thread's parent."""
+
+    server: int
+    channel: int = 0
+    thread: int = 0
+
+    @property
+    def rooms(self) -> set[int]:
+        """The rooms whose text may be spoken here."""
+        return {SHARED_ROOM, self.channel, self.thread}
 
 
 class Message(msgspec.Struct, frozen=True, gc=False):
@@ -29,6 +66,11 @@ class Message(msgspec.Struct, frozen=True, gc=False):
     shared: bool = False  # Babble's own export says that the whole server could hear it
     edited: int = 0  # milliseconds since 1970
 
+    @property
+    def home(self) -> int:
+        """The channel or private thread whose settings apply."""
+        return self.thread if self.private_thread else self.channel
+
 
 def stand_in_id(name: str) -> int:
     """A stable negative id for something that has no Discord id."""
@@ -45,3 +87,8 @@ def author_id(author: int | str | None) -> int:
     if digits.isdecimal() and len(digits) < 20 and 0 < abs(int(name)) < 1 << 63:
         return int(name)
     return stand_in_id(name)
+
+
+def id_at(seconds: float) -> int:
+    """The Discord id of a moment, given in seconds since 1970."""
+    return int((seconds - _DISCORD_EPOCH) * 1000) << 22

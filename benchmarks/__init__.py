@@ -1,0 +1,1 @@
+"""Measurements beside other Markov libraries. docs/performance.md says how to run them."""

@@ -1,0 +1,25 @@
+"""The `babble` command."""
+
+import os
+import sys
+
+from bot.errors import BabbleError
+
+
+def main() -> None:
+    # Babble does no linear algebra, and starting a thread for each core slows numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # on Windows a pipe is not UTF-8 by default
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    from bot.cli.commands import babble
+    from bot.cli.console import note
+
+    try:
+        babble()
+    except BabbleError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        note(f"Error: {error.filename or 'output'}: {error.strerror}")
+        sys.exit(1)

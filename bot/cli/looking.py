@@ -1,0 +1,97 @@
+"""say, next and stats."""
+
+import json
+from dataclasses import asdict
+from random import Random
+
+import click
+
+from bot.cli.console import database, note, server_option, show, source_option
+from bot.engine import explore, speak
+from bot.model import Place, Wildness, author_id
+from bot.store.connection import Db, reading
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.command()
+@click.option("--seed", default="", metavar="TEXT", help="A word or a few to start with.")
+@source_option
+@click.option("--mix", default="", metavar="NAME", help="A second source to blend in.")
+@click.option("--user", metavar="ID", help="Imitate this author.")
+@click.option(
+    "--lines", type=click.IntRange(1, speak.MOST_LINES), default=1, help="Lines a result."
+)
+@click.option("--wildness", type=click.Choice([each.value for each in Wildness]), default="normal")
+@click.option("--anywhere", is_flag=True, help="Let the seed stand anywhere in the line.")
+@click.option("--count", type=click.IntRange(1), default=1, help="How many results.")
+@click.option("--rng-seed", type=int, help="The same number gives the same results.")
+@server_option
+def say(
+    seed: str,
+    source: str,
+    mix: str,
+    user: str | None,
+    lines: int,
+    wildness: str,
+    anywhere: bool,
+    count: int,
+    rng_seed: int | None,
+    server: int,
+) -> None:
+    """Make up lines."""
+    request = speak.Request(seed, source, mix, author_id(user), lines, Wildness(wildness), anywhere)
+    with database() as db:
+        print_speeches(db, server, request, Random(rng_seed), count)
+
+
+def print_speeches(
+    db: Db, server: int, request: speak.Request, rng: Random, count: int = 1
+) -> None:
+    for number in range(count):
+        with reading(db):
+            speech = speak.speak(db, Place(server), request, rng)
+        if not number and speech.untaught:
+            note("Nothing is learned yet, so this is from the lyrics. Try `babble import FILE`.")
+        if not number and speech.seed_shortened:
+            note(f"Those words were never seen in that order; the seed is “{speech.request.seed}”.")
+        show("\n" * bool(number and request.lines > 1) + speech.text)
+
+
+@click.command("next")
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@source_option
+@json_option
+@server_option
+def next_words(words: tuple[str, ...], source: str, as_json: bool, server: int) -> None:
+    """Show what follows one to three words."""
+    with database() as db:
+        print_chart(db, server, source, " ".join(words), as_json)
+
+
+def print_chart(db: Db, server: int, source: str, words: str, as_json: bool = False) -> None:
+    with reading(db):
+        chart = explore.following(db, Place(server), source, words, None if as_json else 20)
+    if as_json:
+        show(json.dumps([vars(each) for each in chart.followers], ensure_ascii=False))
+        return
+    for bar, each in zip(chart.bars(), chart.followers, strict=True):
+        show(f"{bar}  {each.word or '(end of line)'}")
+    if others := chart.kinds - len(chart.followers):
+        note(f"and {others:,} rarer; --json lists them all")
+
+
+@click.command()
+@source_option
+@json_option
+@server_option
+def stats(source: str, as_json: bool, server: int) -> None:
+    """Count the messages, different words and transitions that are known."""
+    with database() as db:
+        print_stats(db, server, source, as_json)
+
+
+def print_stats(db: Db, server: int, source: str, as_json: bool = False) -> None:
+    with reading(db):
+        known = asdict(explore.stats(db, Place(server), source))
+    show(json.dumps(known) if as_json else "\n".join(f"{name}: {n:,}" for name, n in known.items()))

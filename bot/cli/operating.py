@@ -1,0 +1,167 @@
+"""The owner's commands: run, forget, backup, doctor, encrypt and move."""
+
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from bot import settings
+from bot.cli.console import SERVER_ID, database, note, show
+from bot.engine import chores, corpora, forget, operate
+from bot.errors import BabbleError
+from bot.model import LOCAL_SERVER, author_id, id_at
+from bot.store import upkeep
+from bot.store.connection import Db, Location, connect, reading
+
+
+@click.command()
+def run() -> None:
+    """Run the bot, until Ctrl-C or SIGTERM."""
+    # Imported here, because discord.py alone takes longer to load than the other commands to run.
+    import asyncio
+
+    from bot import client
+    from bot.cli import logs
+
+    chosen = settings.load()
+    logs.start([chosen.token, chosen.database.key])
+    asyncio.run(client.run(chosen))
+
+
+@click.command("forget")
+@click.option("--user", metavar="ID", help="This author's messages.")
+@click.option(
+    "--channel", type=click.IntRange(1, SERVER_ID.max), metavar="ID", help="This channel's."
+)
+@click.option("--since", metavar="TIME", help="From 30m, 2h or 3d ago, or 2027-01-31 18:00 in UTC.")
+@click.option("--until", metavar="TIME", help="Up to this time.")
+@click.option("--corpus", metavar="NAME", help="This corpus, whole.")
+@click.option("--everything", is_flag=True, help="All messages and corpora, to start afresh.")
+@click.option("--server", type=SERVER_ID, metavar="ID", help="By default, the local one.")
+@click.option("--all-servers", is_flag=True, help="In every server of the database.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def forget_text(
+    user: str | None,
+    channel: int | None,
+    since: str | None,
+    until: str | None,
+    corpus: str | None,
+    everything: bool,
+    server: int | None,
+    all_servers: bool,
+    yes: bool,
+) -> None:
+    """Unlearn messages for good. In a terminal it asks first."""
+    if [bool(user or channel or since or until), bool(corpus), everything].count(True) != 1:
+        raise click.UsageError("Give --user, --channel or a period; or --corpus; or --everything.")
+    if all_servers and (corpus or server is not None):
+        raise click.UsageError("--all-servers goes with neither --server nor --corpus.")
+    now = id_at(time.time())
+    rule = forget.rule_for(author_id(user), channel or 0, since, until, now)
+    with database() as db:
+        with reading(db):
+            known = operate.all_servers(db)
+            servers = known if all_servers else [server or LOCAL_SERVER]
+            found = sum(forget.count(db, each, rule) for each in servers)
+        if not yes and sys.stdin.isatty():
+            what = f"the corpus {corpus}" if corpus else f"{found:,} messages"
+            click.confirm(f"Forget {what}?", abort=True, err=True)
+        gone = 0
+        for each in servers:
+            if corpus:
+                gone += chores.erase(db, corpora.remove_corpus, each, corpus)
+            elif everything:
+                gone += chores.erase(db, forget.forget_everything, each, now)
+            else:
+                gone += chores.erase(db, forget.forget, each, rule)
+    show(f"Forgot {gone:,} messages.")
+    if server is None and not all_servers and set(known) - {LOCAL_SERVER}:
+        note("That was in the local server only. For Discord, add --server ID or --all-servers.")
+
+
+def _existing() -> Location:
+    location = settings.load().database
+    if not location.path.is_file():
+        raise BabbleError(f"There is no database at {location.path}. Check BABBLE_DB.")
+    return location
+
+
+@click.command()
+@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+def backup(path: Path) -> None:
+    """Write a consistent copy of the database to a new file, also while the bot runs."""
+    with closing(connect(_existing())) as db:
+        upkeep.copy_to(db, path)
+    show(f"Saved {path}")
+
+
+@click.command()
+def encrypt() -> None:
+    """Encrypt a plain database with BABBLE_DB_KEY. Stop the bot first."""
+    location = _existing()
+    if not location.key:
+        raise BabbleError("Set BABBLE_DB_KEY first, to a long passphrase that you keep safe.")
+    upkeep.encrypt(location)
+    show(f"Encrypted {location.path}. Earlier backups are still plain: delete them.")
+
+
+@click.command()
+@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--server", type=SERVER_ID, required=True, metavar="ID", help="The server to move.")
+def move(path: Path, server: int) -> None:
+    """Move a server, with its settings, opt-outs and corpora, to the database at PATH."""
+    location = _existing()
+    if path.exists() and path.samefile(location.path):
+        raise BabbleError("That is the database that it is in now.")
+    with database() as db:
+        operate.move_server(db, server, Location(path, location.key))
+        upkeep.scrub(db)
+    show(f"Moved server {server} to {path}")
+
+
+@click.command()
+@click.option("--rebuild", is_flag=True, help="First build the counts again from the records.")
+def doctor(rebuild: bool) -> None:
+    """Check the settings, the token and the database."""
+    chosen = settings.load()
+    show("ok: settings")
+    problems = _login_problems(chosen)
+    with closing(connect(chosen.database)) as db:
+        kind = "encrypted" if chosen.database.key else "not encrypted"
+        show(f"ok: the schema of {chosen.database.path} ({kind})")
+        problems += _database_problems(db, rebuild)
+    for problem in problems:
+        show(f"PROBLEM: {problem}")
+    if problems:
+        sys.exit(1)
+
+
+def _login_problems(chosen: settings.Settings) -> list[str]:
+    if not chosen.token:
+        show("skipped: the token, since DISCORD_TOKEN is not set")
+        return []
+    import asyncio
+
+    from bot import client
+
+    try:
+        asyncio.run(client.check_login(chosen))
+    except BabbleError as error:
+        return [str(error)]
+    show("ok: the token and the intent")
+    return []
+
+
+def _database_problems(db: Db, rebuild: bool) -> list[str]:
+    if damage := operate.integrity_problems(db):
+        return [f"The file is damaged; put back a backup. SQLite says: {damage[0]}"]
+    show("ok: SQLite's integrity check")
+    if rebuild:
+        operate.rebuild_counts(db)
+    if wrong := operate.miscounted_servers(db):
+        servers = ", ".join(map(str, sorted(wrong)))
+        return [f"Counts differ from records in server {servers}. Run `babble doctor --rebuild`."]
+    show("ok: the counts equal the records")
+    return []

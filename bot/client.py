@@ -1,0 +1,152 @@
+"""The Discord client: it starts and stops the engine, and loads the cogs."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import signal
+import sys
+from contextlib import suppress
+
+import aiohttp
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.engine import operate
+from bot.engine.service import Service
+from bot.errors import BabbleError
+from bot.model import LOCAL_SERVER
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+EXTENSIONS = (
+    "cogs.failures",
+    "cogs.listening",
+    "cogs.membership",
+    "cogs.history",
+    "cogs.conversation",
+    "cogs.babble",
+    "cogs.chain",
+    "cogs.help",
+    "cogs.learning",
+    "cogs.privacy",
+    "cogs.corpus",
+    "cogs.blocklist",
+    "cogs.chatter",
+)
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
+)
+_PORTAL = "https://discord.com/developers/applications"
+_NO_INTENT = (
+    f"The Message Content intent is off. Switch it on under Bot at {_PORTAL}, or set "
+    "BABBLE_READ_MESSAGES=false to run without learning from channels."
+)
+
+
+class Babble(commands.AutoShardedBot):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(
+                guilds=True,
+                guild_messages=True,
+                expressions=True,  # to know which custom emoji still exist
+                message_content=settings.read_messages,
+            ),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            shard_count=settings.shard_count,
+            shard_ids=list(settings.shard_ids) if settings.shard_ids else None,  # type: ignore[arg-type]
+        )
+        self.settings = settings
+        self.service = Service(settings.database)
+
+    async def setup_hook(self) -> None:
+        await self.service.open()
+        for extension in EXTENSIONS:
+            await self.load_extension(extension)
+        await self._sync_commands()
+
+    async def on_message(self, message: discord.Message) -> None:
+        """There are no prefix commands to look for."""
+
+    async def close(self) -> None:
+        try:
+            await super().close()
+        finally:
+            await self.service.close()
+
+    async def _sync_commands(self) -> None:
+        """Discord limits how often commands are sent, so send them only when they have changed."""
+        described = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(json.dumps([self.application_id, described]).encode()).hexdigest()
+        if digest != await self.service.read(operate.synced_commands):
+            await self.tree.sync()
+            self.service.post(operate.note_synced_commands, LOCAL_SERVER, digest)
+
+
+async def _log_in(client: discord.Client, settings: Settings) -> None:
+    if not settings.token:
+        raise BabbleError(
+            f"DISCORD_TOKEN is not set. Copy your bot's token from {_PORTAL} into a file named "
+            ".env in this folder, as DISCORD_TOKEN=..."
+        )
+    try:
+        await client.login(settings.token)
+    except (discord.LoginFailure, ValueError):
+        raise BabbleError(
+            f"Discord refused DISCORD_TOKEN. Press Reset Token under Bot at {_PORTAL} and put "
+            "the new one in .env."
+        ) from None
+    except (aiohttp.ClientError, TimeoutError, discord.DiscordServerError):
+        raise BabbleError("Discord cannot be reached. Check the network and try again.") from None
+    flags = client.application_flags
+    allowed = flags.gateway_message_content or flags.gateway_message_content_limited
+    if settings.read_messages and not allowed:
+        raise BabbleError(_NO_INTENT)
+
+
+async def check_login(settings: Settings) -> None:
+    """Raise if the token or the intent would keep the bot from starting."""
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        await _log_in(client, settings)
+
+
+async def run(settings: Settings) -> None:
+    """Run until SIGTERM or Ctrl-C, then write what is queued."""
+    # The database threads give the GIL up at every query; by default each waits 5 ms for it.
+    sys.setswitchinterval(0.0002)
+    loop = asyncio.get_running_loop()
+    async with Babble(settings) as bot:
+        serving = asyncio.create_task(_serve(bot))
+        # Not loop.add_signal_handler, which Windows lacks.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+        with suppress(asyncio.CancelledError):
+            await serving
+        log.info("Stopping")
+        await bot.close()
+
+
+async def _serve(bot: Babble) -> None:
+    await _log_in(bot, bot.settings)
+    assert bot.application_id
+    log.info("Database: %s", bot.settings.database.path)
+    log.info(
+        "Invite link: %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)
+    )
+    try:
+        await bot.connect()
+    except discord.PrivilegedIntentsRequired:
+        raise BabbleError(_NO_INTENT) from None
+    except discord.ConnectionClosed as error:
+        raise BabbleError(
+            f"Discord closed the connection with code {error.code}. Check DISCORD_TOKEN and the "
+            "BABBLE_SHARD settings."
+        ) from None

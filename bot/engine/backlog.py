@@ -1,0 +1,144 @@
+"""The queue of what Discord has told the bot, written in batches that grow with the load."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+
+from bot.engine import chores, history
+from bot.engine.learn import hear
+from bot.errors import StoreError
+from bot.model import Message
+from bot.store import upkeep
+from bot.store.connection import Db
+from bot.store.ledger import Ledger
+from bot.store.worker import Worker
+
+Change = Callable[[Ledger], object]
+Entry = tuple[int, Message | Change]  # with its server
+
+log = logging.getLogger(__name__)
+
+
+class Backlog:
+    MOST_MESSAGES = 50_000
+    RETRY_SECONDS = 5.0
+    _BATCH = 10_000
+
+    def __init__(self, writer: Worker) -> None:
+        self._writer = writer
+        self._entries: list[Entry] = []
+        self._missed: dict[tuple[int, int], int] = {}
+        self._written = 0
+        self._last_of: dict[int, int] = {}  # each server's newest entry, counted from the start
+        self._progress = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+        self._closing = False
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def add_message(self, server: int, message: Message) -> None:
+        if len(self._entries) < self.MOST_MESSAGES or message.edited:
+            self.add(server, message)
+        else:  # Discord still has it, so it is fetched later
+            self._missed.setdefault((server, message.home), message.id)
+
+    def add(self, server: int, entry: Message | Change) -> None:
+        self._entries.append((server, entry))
+        self._last_of[server] = self._written + len(self._entries)
+        self.wake()
+
+    def wake(self) -> None:
+        """Write what is queued and do the chores. The task ends when nothing is left."""
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._drain())
+
+    async def written(self, server: int, patience: float) -> bool:
+        """Wait until what the server has queued so far is stored; False if that takes too long."""
+        mark = self._last_of.get(server, 0)
+        if self._written < mark:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    while self._written < mark:
+                        await self._progress.wait()
+        return self._written >= mark
+
+    async def close(self) -> None:
+        """Write what is queued. Chores wait for the next start."""
+        self._closing = True
+        self.wake()
+        assert self._task
+        await self._task
+
+    async def _drain(self) -> None:
+        while True:
+            try:
+                if self._entries:
+                    await self._write_batch()
+                if not self._closing and await self._writer.run(chores.step_if_pending):
+                    continue
+            except StoreError as error:
+                if self._closing:
+                    raise StoreError(
+                        f"{len(self)} events were not stored; new messages among them are fetched "
+                        f"at the next start. {error}"
+                    ) from error
+                log.error("%s Trying again; %d events are waiting.", error, len(self))
+                await asyncio.sleep(self.RETRY_SECONDS)
+                continue
+            if not self._entries:
+                return
+
+    async def _write_batch(self) -> None:
+        missed = dict(self._missed)
+        notes: list[Entry] = [
+            (server, partial(history.note_missed, server=server, channel_id=home, message_id=first))
+            for (server, home), first in missed.items()
+        ]
+        batch = self._entries[: self._BATCH]
+        self._missed.clear()
+        try:
+            await self._writer.run(partial(_write, notes + batch))
+        except StoreError:
+            self._missed.update(missed)
+            raise
+        del self._entries[: len(batch)]
+        self._written += len(batch)
+        self._progress.set()
+        self._progress = asyncio.Event()
+
+
+def _write(batch: list[Entry], db: Db) -> None:
+    try:
+        chores.transact(db, partial(_apply, batch))
+    except StoreError:
+        raise
+    except Exception:
+        # One event that trips a bug must not hold up, or take along, all the others.
+        if len(batch) == 1:
+            log.exception("Dropped an event of server %d", batch[0][0])
+        else:
+            _write(batch[: len(batch) // 2], db)
+            _write(batch[len(batch) // 2 :], db)
+    if not all(isinstance(entry, Message) and not entry.edited for _, entry in batch):
+        upkeep.empty_log_if_free(db)
+
+
+def _apply(batch: list[Entry], ledger: Ledger) -> None:
+    by_server = defaultdict(list)
+    for server, entry in batch:
+        by_server[server].append(entry)
+    for server, entries in by_server.items():
+        for _, alike in groupby(entries, type):
+            messages = []
+            for entry in alike:
+                if isinstance(entry, Message):
+                    messages.append(entry)
+                else:
+                    entry(ledger)
+            if messages:
+                hear(ledger, server, messages)

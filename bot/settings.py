@@ -1,0 +1,100 @@
+"""Settings, from the environment and from `.env` in the working directory."""
+
+import io
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.errors import BabbleError
+from bot.store.connection import Location
+
+_SWITCH = {"true": True, "yes": True, "on": True, "1": True}
+_SWITCH |= {"false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Settings:
+    database: Location
+    token: str = field(default="", repr=False)
+    read_messages: bool = True
+    privacy_url: str = ""
+    cooldown: float = 15.0  # seconds in which a member gets five lines
+    shard_count: int | None = None
+    shard_ids: tuple[int, ...] | None = None
+
+
+def load() -> Settings:
+    given = {name.upper(): value.strip() for name, value in (_dotenv() | os.environ).items()}
+    values = {name: value for name, value in given.items() if value}
+    read_messages = _SWITCH.get(values.get("BABBLE_READ_MESSAGES", "true").lower())
+    if read_messages is None:
+        raise BabbleError("BABBLE_READ_MESSAGES must be true or false.")
+    privacy_url = values.get("BABBLE_PRIVACY_URL", "")
+    if privacy_url and not privacy_url.startswith(("https://", "http://")):
+        raise BabbleError("BABBLE_PRIVACY_URL must start with https://")
+    return Settings(
+        Location(_database(values), values.get("BABBLE_DB_KEY", "")),
+        values.get("DISCORD_TOKEN", ""),
+        read_messages,
+        privacy_url,
+        _cooldown(values),
+        *_shards(values),
+    )
+
+
+def _dotenv() -> dict[str, str]:
+    path = Path(".env")
+    if not path.is_file():
+        return {}
+    from dotenv.parser import parse_stream
+
+    from bot.importers.source import encoding_of
+
+    try:
+        data = path.read_bytes()
+        text = data.decode(encoding_of(data) or "utf-8")
+    except (OSError, UnicodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not text"
+        raise BabbleError(f"Cannot read .env: {cause}.") from None
+    values = {}
+    for line in parse_stream(io.StringIO(text, newline=None)):
+        # Passing over a bad line could drop the key, and a new database would be left in the clear.
+        if line.error or (line.key and line.value is None):
+            raise BabbleError(f".env, line {line.original.line}: write it as NAME=value.")
+        if line.key:
+            values[line.key] = line.value or ""
+    return values
+
+
+def _database(values: Mapping[str, str]) -> Path:
+    if path := values.get("BABBLE_DB"):
+        if not path.isprintable():
+            raise BabbleError("BABBLE_DB: put a path with backslashes in single quotes, or none.")
+        return Path(path).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("babble", appauthor=False) / "babble.db"
+
+
+def _cooldown(values: Mapping[str, str]) -> float:
+    try:
+        seconds = float(values.get("BABBLE_COOLDOWN", Settings.cooldown))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise BabbleError("BABBLE_COOLDOWN must be a number of seconds, such as 15 or 2.5.")
+    return seconds
+
+
+def _shards(values: Mapping[str, str]) -> tuple[int | None, tuple[int, ...] | None]:
+    count, ids = values.get("BABBLE_SHARD_COUNT"), values.get("BABBLE_SHARD_IDS", "")
+    if count is None and not ids:
+        return None, None
+    if count is None or not count.isdecimal() or int(count) < 1:
+        raise BabbleError("BABBLE_SHARD_COUNT must be the number of shards in all processes.")
+    listed = ids.replace(",", " ").split()
+    if not all(each.isdecimal() and int(each) < int(count) for each in listed):
+        raise BabbleError(f"BABBLE_SHARD_IDS must be numbers below {count}, such as 0,1.")
+    return int(count), tuple(sorted(set(map(int, listed)))) or None

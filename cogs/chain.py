@@ -1,0 +1,62 @@
+"""/chain: a look at the counts."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import Babble
+from bot.engine import explore
+from bot.model import SERVER
+from cogs.completion import known_words, source_names
+from cogs.places import here
+from cogs.replies import (
+    Interaction,
+    in_time,
+    listing,
+    plain,
+    refuse_if_muted,
+    say,
+    with_living_emoji,
+)
+
+_SOURCE = "server (the default), lyrics, or a corpus"
+
+
+class Chain(commands.GroupCog, name="chain", description="Look at what the bot has counted"):
+    def __init__(self, bot: Babble) -> None:
+        self.service = bot.service
+
+    @app_commands.command(description="Chart what follows one to three words")
+    @app_commands.describe(words="One to three words", source=_SOURCE)
+    @app_commands.autocomplete(words=known_words, source=source_names)
+    async def next(self, interaction: Interaction, words: str, source: str = SERVER) -> None:
+        refuse_if_muted(interaction)
+        place = here(interaction)
+        work = self.service.ask(place.server, explore.following, place, source, words, 12)
+        chart = await in_time(interaction, work)
+        rows = [
+            f"`{bar}` {plain(each.word) if each.word else '*end of line*'}"
+            for bar, each in zip(chart.bars(), chart.followers, strict=True)
+        ]
+        if others := chart.kinds - len(rows):
+            rows.append(f"-# and {others:,} rarer")
+        text = f"After “{plain(chart.context)}”:\n{listing(rows)}"
+        await say(interaction, with_living_emoji(text, interaction.guild))
+
+    @app_commands.command(description="How much the bot knows here")
+    @app_commands.describe(source=_SOURCE)
+    @app_commands.autocomplete(source=source_names)
+    async def stats(self, interaction: Interaction, source: str = SERVER) -> None:
+        refuse_if_muted(interaction)
+        place = here(interaction)
+        known = await in_time(
+            interaction, self.service.ask(place.server, explore.stats, place, source)
+        )
+        await say(
+            interaction,
+            f"Messages: **{known.messages:,}**\nDifferent words: **{known.words:,}**\n"
+            f"Transitions counted: **{known.transitions:,}**",
+        )
+
+
+async def setup(bot: Babble) -> None:
+    await bot.add_cog(Chain(bot))

@@ -1,0 +1,103 @@
+"""/corpus: a server's named collections of text."""
+
+from asyncio import to_thread
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.client import Babble
+from bot.engine import corpora
+from bot.errors import BabbleError
+from bot.model import Style
+from cogs import places
+from cogs.guards import ManagerCog
+from cogs.replies import Interaction, counted, in_time_or, listing, plain, think, whisper
+
+LARGEST_UPLOAD = 25_000_000
+MOST_TEXT = 50_000_000  # characters, since a small archive can hold far more
+
+
+async def _corpus_names(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    if not interaction.permissions.manage_guild:  # a command's checks do not run for this
+        return []
+    server = places.server_of(interaction)
+    found = await in_time_or([], interaction.client.service.ask(server, corpora.corpora, server))
+    names = [corpus.name for corpus in found if typed.casefold() in corpus.name]
+    return [app_commands.Choice(name=name, value=name) for name in names[:25]]
+
+
+class Corpus(ManagerCog, name="corpus", description="Manage this server's named corpora"):
+    @app_commands.command(description="Make a corpus from a file, or add a file to one")
+    @app_commands.describe(
+        name="What members pick in /babble source:",
+        file="Text, lyrics, HTML, EPUB, CSV, JSON or a chat export",
+        layout="For plain text: one entry a line, or prose. By default I guess",
+        share="Let the whole server hear an export of a channel that is not public",
+        dry_run="Only show what would be learned",
+    )
+    @app_commands.autocomplete(name=_corpus_names)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        file: discord.Attachment,
+        layout: Literal["lines", "prose"] | None = None,
+        share: bool = False,
+        dry_run: bool = False,
+    ) -> None:
+        name = corpora.corpus_name(name)
+        if file.size > LARGEST_UPLOAD:
+            raise BabbleError(
+                f"Uploads are limited to {LARGEST_UPLOAD // 10**6} MB. My owner can add larger "
+                "files with babble import."
+            )
+        await think(interaction)
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "upload")
+            await to_thread(path.write_bytes, await file.read())
+            upload = corpora.Upload(
+                path, file.filename, name, layout and Style(layout), share, MOST_TEXT
+            )
+            run = self.service.rehearse if dry_run else self.service.write
+            report = await run(corpora.import_file, places.server_of(interaction), upload)
+        lines = [f"{plain(file.filename)}: {plain(report.summary())}."]
+        if report.unshared:
+            lines.append("Text from channels that are not public is spoken only in those channels.")
+        if dry_run:
+            lines.append("That was a dry run: nothing was learned.")
+        elif report.learned:
+            lines.append(
+                f"Try `/babble source:{name}`. "
+                f"To take it back: `/corpus undo number:{report.import_id}`"
+            )
+        await whisper(interaction, "\n".join(lines))
+
+    @app_commands.command(description="List the corpora")
+    async def list(self, interaction: Interaction) -> None:
+        await think(interaction)
+        found = await self.service.read(corpora.corpora, places.server_of(interaction))
+        lines = (f"`{each.name}`: {counted(each.messages, 'line')}, {each.style}" for each in found)
+        await whisper(interaction, listing(lines, 1900) or "There are none yet: `/corpus add`.")
+
+    @app_commands.command(description="Delete a corpus")
+    @app_commands.describe(name="The corpus to delete")
+    @app_commands.autocomplete(name=_corpus_names)
+    async def remove(self, interaction: Interaction, name: str) -> None:
+        name = corpora.corpus_name(name)
+        await think(interaction)
+        await self.service.erase(corpora.remove_corpus, places.server_of(interaction), name)
+        await whisper(interaction, f"Removed `{name}`.")
+
+    @app_commands.command(description="Take back one imported file")
+    @app_commands.describe(number="The number that its import gave")
+    async def undo(self, interaction: Interaction, number: int) -> None:
+        await think(interaction)
+        gone = await self.service.erase(corpora.undo_import, places.server_of(interaction), number)
+        await whisper(interaction, f"Unlearned {counted(gone, 'line')}.")
+
+
+async def setup(bot: Babble) -> None:
+    await bot.add_cog(Corpus(bot))

@@ -1,0 +1,82 @@
+"""Passes messages, edits, deletions and changes of audience on to the engine."""
+
+from collections.abc import Collection, Iterable
+
+import discord
+from discord.ext import commands
+
+from bot.client import Babble
+from bot.engine import audiences, forget
+from cogs import places
+
+
+class Listening(commands.Cog):
+    def __init__(self, bot: Babble) -> None:
+        self.bot = bot
+        self.service = bot.service
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        channel = self.service.active.get(places.home_id(message.channel))
+        if channel and channel.learning_since:
+            self._hear(message)
+
+    @commands.Cog.listener()
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        # Pins and link previews come as edits too, but leave the time of editing alone.
+        if event.message.edited_at:
+            self._hear(event.message)
+
+    def _hear(self, message: discord.Message) -> None:
+        guild = message.guild
+        if guild and self.bot.intents.message_content and places.is_speech(message):
+            assert self.bot.user
+            self.service.backlog.add_message(guild.id, places.learnable(message, self.bot.user.id))
+
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._deleted(event.guild_id, event.channel_id, [event.message_id])
+
+    @commands.Cog.listener()
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self._deleted(event.guild_id, event.channel_id, event.message_ids)
+
+    def _deleted(self, server: int | None, channel_id: int, ids: Collection[int]) -> None:
+        if server:
+            channel = self.bot.get_channel(channel_id)
+            learning = channel is None or places.home_id(channel) in self.service.active
+            self.service.post(forget.messages_deleted, server, ids, learning)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self.service.post(forget.place_deleted, event.guild_id, event.thread_id)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.service.post(forget.place_deleted, channel.guild.id, channel.id)
+
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._observe(guild, guild.channels)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
+        self._observe(channel.guild, [channel])
+
+    @commands.Cog.listener()
+    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
+        self._observe(channel.guild, [channel])
+
+    @commands.Cog.listener()
+    async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
+        if role.is_default():
+            self._observe(role.guild, role.guild.channels)
+
+    def _observe(self, guild: discord.Guild, channels: Iterable[discord.abc.GuildChannel]) -> None:
+        seen = [places.sighting(each) for each in channels if isinstance(each, places.Channel)]
+        self.service.post(audiences.observe, guild.id, seen)
+
+
+async def setup(bot: Babble) -> None:
+    await bot.add_cog(Listening(bot))

@@ -1,0 +1,117 @@
+"""/privacy, and "Forget this message": a member's say over their own words."""
+
+import gzip
+import io
+from asyncio import to_thread
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import Babble
+from bot.engine import export, forget, privacy
+from bot.errors import BabbleError
+from bot.store.consent import Rule
+from cogs import places
+from cogs.replies import Interaction, counted, listing, think, whisper
+
+
+class Privacy(commands.GroupCog, name="privacy", description="See and control your own words"):
+    def __init__(self, bot: Babble) -> None:
+        self.bot = bot
+        self.service = bot.service
+
+    @app_commands.command(description="What is stored about you, and where the bot learns")
+    async def status(self, interaction: Interaction) -> None:
+        await think(interaction)
+        me = await self.service.read(privacy.standing, *_member(interaction))
+        visible = [
+            channel.mention
+            for channel in map(self.bot.get_channel, me.learning)
+            if isinstance(channel, places.Channel)
+            and places.can_view(interaction.user, channel)
+            and (not isinstance(channel, discord.Thread) or channel == interaction.channel)
+        ]
+        policy = self.bot.settings.privacy_url
+        lines = [
+            f"I store {counted(me.messages, 'message')} of yours from this server: the words, "
+            "with your id and the ids of each message and its channel.",
+            "You have opted out, so I learn nothing from you."
+            if me.opted_out
+            else "`/privacy optout` forgets them and stops me learning from you.",
+            f"Members {'can' if me.imitable else 'cannot'} have me imitate you.",
+            f"Privacy policy: <{policy}>"
+            if policy
+            else "My owner has not linked a privacy policy.",
+            "Learning is on in:\n" + listing(visible, 1000)
+            if visible
+            else "No channel of yours is learning.",
+        ]
+        await whisper(interaction, "\n".join(lines))
+
+    @app_commands.command(description="Forget your messages, and never learn from or imitate you")
+    async def optout(self, interaction: Interaction) -> None:
+        await think(interaction)
+        gone = await self.service.erase(privacy.opt_out, *_member(interaction))
+        await whisper(
+            interaction,
+            f"You have opted out, and I forgot {counted(gone, 'message')} of yours. I keep only "
+            "your id, to remember that. `/privacy optin` undoes it from then on.",
+        )
+
+    @app_commands.command(description="Let the bot learn from you again, from now on")
+    async def optin(self, interaction: Interaction) -> None:
+        await think(interaction)
+        await self.service.write(privacy.opt_in, *_member(interaction), interaction.id)
+        await whisper(interaction, "I learn from what you say from now on, where learning is on.")
+
+    @app_commands.command(description="Forget your messages so far, but go on learning")
+    async def forget(self, interaction: Interaction) -> None:
+        await think(interaction)
+        so_far = Rule(interaction.user.id, last=interaction.id)
+        gone = await self.service.erase(forget.forget, places.server_of(interaction), so_far)
+        await whisper(interaction, f"I forgot {counted(gone, 'message')} of yours, for good.")
+
+    @app_commands.command(description="Allow or refuse being imitated with /babble user:")
+    @app_commands.describe(allow="False refuses it; your words are still learned")
+    async def imitation(self, interaction: Interaction, allow: bool) -> None:
+        await think(interaction)
+        await self.service.write(privacy.allow_imitation, *_member(interaction), allow)
+        text = "You allow imitation." if allow else "Nobody can have me imitate you now."
+        await whisper(interaction, text)
+
+    @app_commands.command(description="Get your stored text as a file")
+    async def export(self, interaction: Interaction) -> None:
+        await think(interaction)
+        data, name = (
+            await self.service.read(export.export_member, *_member(interaction)),
+            "babble.jsonl",
+        )
+        if not data:
+            raise BabbleError("I store no messages of yours from this server.")
+        if len(data) > interaction.filesize_limit:
+            data, name = await to_thread(gzip.compress, data), name + ".gz"
+        if len(data) > interaction.filesize_limit:
+            raise BabbleError("Your text is too large for Discord. Ask my owner for babble export.")
+        file = discord.File(io.BytesIO(data), name)
+        await whisper(interaction, "Your stored text, one message a line.", file=file)
+
+
+def _member(interaction: Interaction) -> tuple[int, int]:
+    return places.server_of(interaction), interaction.user.id
+
+
+@app_commands.context_menu(name="Forget this message")
+async def forget_message(interaction: Interaction, message: discord.Message) -> None:
+    allowed = interaction.permissions
+    if message.author != interaction.user and not (allowed.manage_guild or allowed.manage_messages):
+        raise BabbleError("Only its author or a moderator can have me forget a message.")
+    await think(interaction)
+    server = places.server_of(interaction)
+    gone = await interaction.client.service.erase(forget.forget_messages, server, [message.id])
+    await whisper(interaction, "Forgotten." if gone else "I had not learned it, and I never will.")
+
+
+async def setup(bot: Babble) -> None:
+    await bot.add_cog(Privacy(bot))
+    bot.tree.add_command(forget_message)

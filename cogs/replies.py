@@ -1,0 +1,107 @@
+"""Answering in time, and keeping what people wrote from acting as markup."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Iterable
+from typing import Any, TypeVar
+
+import discord
+
+from bot.client import Babble
+from bot.errors import BabbleError
+from cogs.places import server_of
+
+T = TypeVar("T")
+Interaction = discord.Interaction[Babble]
+
+LIMIT = 2000
+_DEFER_AFTER = 2.0  # of the three seconds that Discord allows
+_EMOJI = re.compile(r"<a?:(\w+):(\d+)>")
+_MARKUP = re.compile(r"<a?:\w+:\d+>|([\\*_~|`\[<>#])")
+
+
+async def in_time(interaction: Interaction, work: Awaitable[T]) -> T:
+    """Wait for a public reply. Only a slow one is deferred, as that fixes who sees it."""
+    task = asyncio.ensure_future(work)
+    await asyncio.wait([task], timeout=_DEFER_AFTER)
+    if not task.done():
+        await interaction.response.defer(thinking=True)
+        interaction.extras["deferred in public"] = True
+    return await task
+
+
+async def in_time_or(nothing: T, work: Awaitable[T]) -> T:
+    """For autocomplete, which can neither defer nor show an error."""
+    try:
+        return await asyncio.wait_for(work, _DEFER_AFTER)
+    except (BabbleError, TimeoutError):
+        return nothing
+
+
+async def think(interaction: Interaction) -> None:
+    """Promise a private reply, before a write that may have to wait its turn."""
+    await interaction.response.defer(ephemeral=True, thinking=True)
+
+
+async def say(interaction: Interaction, text: str, **extras: Any) -> None:
+    await _send(interaction, text, **extras)
+
+
+async def whisper(interaction: Interaction, text: str, **extras: Any) -> None:
+    if not interaction.extras.pop("deferred in public", False):
+        await _send(interaction, text, ephemeral=True, **extras)
+        return
+    # The first follow-up would take the place of the public "thinking", and be public too.
+    await interaction.edit_original_response(content="…")
+    await _send(interaction, text, ephemeral=True, **extras)
+    await interaction.delete_original_response()
+
+
+async def _send(interaction: Interaction, text: str, **extras: Any) -> None:
+    text = text if len(text) <= LIMIT else text[: LIMIT - 1] + "…"
+    if interaction.response.is_done():
+        await interaction.followup.send(text, suppress_embeds=True, **extras)
+    else:
+        await interaction.response.send_message(text, suppress_embeds=True, **extras)
+
+
+def plain(text: str) -> str:
+    """Text that shows as it is written."""
+    return _MARKUP.sub(lambda found: "\\" + found[1] if found[1] else found[0], text)
+
+
+def with_living_emoji(text: str, guild: discord.Guild | None) -> str:
+    """A custom emoji that the bot cannot use here, such as a deleted one, becomes its name."""
+
+    def shown(found: re.Match[str]) -> str:
+        emoji = guild.get_emoji(int(found[2])) if guild else None
+        return found[0] if emoji and emoji.is_usable() else plain(f":{found[1]}:")
+
+    return _EMOJI.sub(shown, text)
+
+
+def listing(lines: Iterable[str], room: int = 1500) -> str:
+    """As many lines as fit, and how many did not."""
+    kept, left_out = "", 0
+    for line in lines:
+        if left_out or len(kept) + len(line) > room:
+            left_out += 1
+        else:
+            kept += line + "\n"
+    return kept + f"…and {left_out:,} more" if left_out else kept.rstrip()
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def muted_until(bot: Babble, server: int) -> int:
+    """When the server's silence ends; zero if there is none."""
+    until = bot.service.muted_until.get(server, 0)
+    return until if until and until > discord.utils.utcnow().timestamp() else 0
+
+
+def refuse_if_muted(interaction: Interaction) -> None:
+    if until := muted_until(interaction.client, server_of(interaction)):
+        minutes = -int((discord.utils.utcnow().timestamp() - until) // 60)
+        raise BabbleError(f"A moderator has muted me for another {counted(minutes, 'minute')}.")
