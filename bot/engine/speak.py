@@ -8,7 +8,8 @@ from random import Random
 from bot.engine import hearing, privacy, words
 from bot.engine.hearing import Source
 from bot.errors import BabbleError
-from bot.generate.compose import Composer, Growth, Line, Seed, Veto
+from bot.generate.compose import Composer, Line, Veto
+from bot.generate.search import Growth, Seed
 from bot.generate.verse import Rhymer
 from bot.generate.voice import Voice
 from bot.model import SERVER, Place, Style, Wildness
@@ -58,7 +59,7 @@ def speak(db: Db, place: Place, request: Request, rng: Random) -> Speech:
         rng,
         hearing.blocklist(db, place.server),
         request.wildness,
-        capital=sources[0].style is not Style.CHAT,
+        sources[0].style,
         most_characters=_CHARACTERS // request.lines,
         originals=originals,
     )

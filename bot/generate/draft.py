@@ -46,6 +46,15 @@ class Draft:
         tokens = self.tokens[:-1] if self.finished else self.tokens[:]
         return tokens[::-1] if self.backward else tokens
 
+    def cut(self, size: int) -> "Draft":
+        """A copy of the first `size` tokens, short of the edge."""
+        draft = Draft(self.heard, backward=self.backward)
+        draft.has_start = self.has_start
+        for token, seen_with in zip(self.tokens[:size], self.contexts, strict=False):
+            if token is not EDGE:
+                draft.add(token, seen_with)
+        return draft
+
     def context(self, size: int) -> Keys:
         """The keys at the growing end, in reading order."""
         return self._keys[:size] if self.backward else self._keys[-size:]

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bot.generate.compose import Composer, Growth, Line, Seed, Veto
+from bot.generate.compose import Composer, Line, Veto
+from bot.generate.search import Growth, Seed
 from bot.text.rhyme import rhyme
 from bot.text.tokens import key, letters
 

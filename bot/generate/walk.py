@@ -41,16 +41,13 @@ class Walker:
     blocklist: Blocklist
     gait: Gait
 
-    def walk(self, draft: Draft, voices: Sequence[Voice], *, loose: bool = False) -> int:
+    def walk(self, draft: Draft, voices: Sequence[Voice]) -> int:
         """Grow the draft to an edge, or until it is stuck or too long.
 
-        A `loose` first step ignores that the draft's tokens stand at the start of a line.
         Of two voices, the second takes over halfway. Returns the words said before it did.
         """
         voice, *waiting = voices
         handover = 0
-        if loose:
-            self._step(draft, voice, len(draft.tokens))
         while not draft.finished and len(draft.tokens) < MOST_TOKENS:
             if draft.words >= self.gait.most_words:
                 break
@@ -60,7 +57,7 @@ class Walker:
                 continue
             if not waiting and self._may_stop(draft):
                 draft.add(EDGE)
-            elif not (self._turn(draft, voice) or self._step(draft, voice)):
+            elif not (self._turn(draft, voice) or self.step(draft, voice)):
                 break
         return draft.words if waiting else handover
 
@@ -95,7 +92,7 @@ class Walker:
                     return True
         return False
 
-    def _step(self, draft: Draft, voice: Voice, longest: int = CONTEXT) -> bool:
+    def step(self, draft: Draft, voice: Voice, longest: int = CONTEXT) -> bool:
         longest = min(longest, self.gait.longest, 3 if draft.backward else CONTEXT)
         for size in range(longest, 0, -1):
             choices = voice.rows(draft.context(size))
