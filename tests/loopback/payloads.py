@@ -1,0 +1,122 @@
+"""Discord's objects, with the fields that discord.py needs."""
+
+from dataclasses import dataclass
+
+BOT = 900_000_000_000_000_001  # the application's id too
+MEMBER = 800_000_000_000_000_001
+_MOMENT = "2024-01-01T00:00:00+00:00"
+_VIEW_SEND_AND_HISTORY = str(1 << 10 | 1 << 11 | 1 << 16)
+_MANAGE_SERVER = 1 << 5
+_CONTENT_INTENT = 1 << 19
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A public text channel."""
+
+    server: int
+    id: int
+
+
+def user(user_id: int) -> dict:
+    return {
+        "id": str(user_id),
+        "username": f"user{user_id % 10_000}",
+        "discriminator": "0",
+        "avatar": None,
+        "bot": user_id == BOT,
+    }
+
+
+def membership() -> dict:
+    return {"roles": [], "joined_at": _MOMENT, "deaf": False, "mute": False, "flags": 0}
+
+
+def application(content_intent: bool) -> dict:
+    return {
+        "id": str(BOT),
+        "name": "Babble",
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": user(MEMBER),
+        "verify_key": "",
+        "flags": _CONTENT_INTENT * content_intent,
+    }
+
+
+def channel(place: Channel, last_message: int | None = None) -> dict:
+    return {
+        "id": str(place.id),
+        "guild_id": str(place.server),
+        "type": 0,
+        "name": "general",
+        "position": 0,
+        "permission_overwrites": [],
+        "last_message_id": last_message and str(last_message),
+    }
+
+
+def server(server_id: int, channels: list[dict]) -> dict:
+    return {
+        "id": str(server_id),
+        "name": "A server",
+        "unavailable": False,
+        "owner_id": str(MEMBER),
+        "member_count": 2,
+        "roles": [
+            {"id": str(server_id), "name": "@everyone", "permissions": _VIEW_SEND_AND_HISTORY}
+        ],
+        "members": [membership() | {"user": user(BOT)}],
+        "channels": channels,
+    }
+
+
+def message(place: Channel, message_id: int, text: str, author: int) -> dict:
+    return {
+        "id": str(message_id),
+        "channel_id": str(place.id),
+        "guild_id": str(place.server),
+        "type": 0,
+        "content": text,
+        "author": user(author),
+        "member": membership(),
+        "timestamp": _MOMENT,
+        "edited_timestamp": None,
+        "tts": False,
+        "pinned": False,
+        "mention_everyone": False,
+        "mentions": [],
+        "mention_roles": [],
+        "attachments": [],
+        "embeds": [],
+    }
+
+
+def interaction(
+    place: Channel, interaction_id: int, member: int, name: str, options: dict, focused: str
+) -> dict:
+    """A slash command from a manager; with `focused`, a request to complete that option."""
+    types = {str: 3, int: 4, bool: 5, float: 10}
+    given = [
+        {"name": option, "type": types[type(value)], "value": value, "focused": option == focused}
+        for option, value in options.items()
+    ]
+    command, _, subcommand = name.partition(" ")
+    if subcommand:
+        given = [{"name": subcommand, "type": 1, "options": given}]
+    permissions = str(int(_VIEW_SEND_AND_HISTORY) | _MANAGE_SERVER)
+    return {
+        "id": str(interaction_id),
+        "token": str(interaction_id),
+        "application_id": str(BOT),
+        "type": 4 if focused else 2,
+        "version": 1,
+        "guild_id": str(place.server),
+        "channel": channel(place),
+        "member": membership() | {"user": user(member), "permissions": permissions},
+        "app_permissions": _VIEW_SEND_AND_HISTORY,
+        "attachment_size_limit": 10 << 20,
+        "data": {"id": "1", "name": command, "type": 1, "options": given},
+    }
