@@ -6,7 +6,8 @@ import json
 import logging
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import aiohttp
 import discord
@@ -44,6 +45,13 @@ _NO_INTENT = (
     f"The Message Content intent is off. Switch it on under Bot at {_PORTAL}, or set "
     "BABBLE_READ_MESSAGES=false to run without learning from channels."
 )
+_BAD_TOKEN = (
+    f"Discord refused DISCORD_TOKEN. Press Reset Token under Bot at {_PORTAL} and put the new "
+    "one in .env."
+)
+_BAD_SHARDS = "Discord refused the shards. Check BABBLE_SHARD_COUNT and BABBLE_SHARD_IDS."
+_CLOSE_CODES = {4004: _BAD_TOKEN, 4010: _BAD_SHARDS, 4011: _BAD_SHARDS}
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGBREAK")  # the last is Ctrl-Break, on Windows only
 
 
 class Babble(commands.AutoShardedBot):
@@ -91,21 +99,34 @@ class Babble(commands.AutoShardedBot):
             self.service.post(operate.note_synced_commands, LOCAL_SERVER, digest)
 
 
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Turn the failures that end a connection to Discord into a line that says what to do."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise BabbleError(_BAD_TOKEN) from None
+    except discord.PrivilegedIntentsRequired:
+        raise BabbleError(_NO_INTENT) from None
+    except discord.ConnectionClosed as error:
+        other = f"Discord closed the connection with code {error.code}. Upgrade Babble."
+        raise BabbleError(_CLOSE_CODES.get(error.code, other)) from None
+    except discord.HTTPException as error:
+        raise BabbleError(f"Discord answered with error {error.status}. Try again later.") from None
+    except (aiohttp.ClientError, TimeoutError, discord.GatewayNotFound):
+        raise BabbleError("Discord cannot be reached. Check the network and try again.") from None
+
+
 async def _log_in(client: discord.Client, settings: Settings) -> None:
     if not settings.token:
         raise BabbleError(
             f"DISCORD_TOKEN is not set. Copy your bot's token from {_PORTAL} into a file named "
             ".env in this folder, as DISCORD_TOKEN=..."
         )
-    try:
+    if not (settings.token.isascii() and settings.token.isprintable()):  # no header can hold it
+        raise BabbleError(_BAD_TOKEN)
+    with _explained():
         await client.login(settings.token)
-    except (discord.LoginFailure, ValueError):
-        raise BabbleError(
-            f"Discord refused DISCORD_TOKEN. Press Reset Token under Bot at {_PORTAL} and put "
-            "the new one in .env."
-        ) from None
-    except (aiohttp.ClientError, TimeoutError, discord.DiscordServerError):
-        raise BabbleError("Discord cannot be reached. Check the network and try again.") from None
     flags = client.application_flags
     allowed = flags.gateway_message_content or flags.gateway_message_content_limited
     if settings.read_messages and not allowed:
@@ -122,16 +143,24 @@ async def run(settings: Settings) -> None:
     """Run until SIGTERM or Ctrl-C, then write what is queued."""
     # The database threads give the GIL up at every query; by default each waits 5 ms for it.
     sys.setswitchinterval(0.0002)
-    loop = asyncio.get_running_loop()
     async with Babble(settings) as bot:
         serving = asyncio.create_task(_serve(bot))
-        # Not loop.add_signal_handler, which Windows lacks.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+        _cancel_on_signal(serving)
         with suppress(asyncio.CancelledError):
             await serving
         log.info("Stopping")
         await bot.close()
+
+
+def _cancel_on_signal(task: asyncio.Task[None]) -> None:
+    def cancel(*_: object) -> None:
+        if not task.done():  # a second Ctrl-C may come after the loop has closed
+            task.get_loop().call_soon_threadsafe(task.cancel)
+
+    # Not loop.add_signal_handler, which Windows lacks.
+    for number in signal.Signals:
+        if number.name in _STOP_SIGNALS:
+            signal.signal(number, cancel)
 
 
 async def _serve(bot: Babble) -> None:
@@ -141,12 +170,5 @@ async def _serve(bot: Babble) -> None:
     log.info(
         "Invite link: %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)
     )
-    try:
+    with _explained():
         await bot.connect()
-    except discord.PrivilegedIntentsRequired:
-        raise BabbleError(_NO_INTENT) from None
-    except discord.ConnectionClosed as error:
-        raise BabbleError(
-            f"Discord closed the connection with code {error.code}. Check DISCORD_TOKEN and the "
-            "BABBLE_SHARD settings."
-        ) from None

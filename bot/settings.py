@@ -12,6 +12,7 @@ from bot.store.connection import Location
 
 _SWITCH = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH |= {"false": False, "no": False, "off": False, "0": False}
+_NAMES = ("DB", "DB_KEY", "PRIVACY_URL", "READ_MESSAGES", "COOLDOWN", "SHARD_COUNT", "SHARD_IDS")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def load() -> Settings:
 
 def _dotenv() -> dict[str, str]:
     path = Path(".env")
-    if not path.is_file():
+    if not (path.is_file() and path.stat().st_size):
         return {}
     from dotenv.parser import parse_stream
 
@@ -60,11 +61,18 @@ def _dotenv() -> dict[str, str]:
         raise BabbleError(f"Cannot read .env: {cause}.") from None
     values = {}
     for line in parse_stream(io.StringIO(text, newline=None)):
+        written = line.original.string  # it starts with the blank lines before it
+        blank_lines = written.removesuffix(written.lstrip()).count("\n")
+        place = f".env, line {line.original.line + blank_lines}"
         # Passing over a bad line could drop the key, and a new database would be left in the clear.
         if line.error or (line.key and line.value is None):
-            raise BabbleError(f".env, line {line.original.line}: write it as NAME=value.")
-        if line.key:
-            values[line.key] = line.value or ""
+            raise BabbleError(f"{place}: write it as NAME=value.")
+        name = (line.key or "").upper()
+        if name.startswith("BABBLE") and name.removeprefix("BABBLE_") not in _NAMES:
+            known = ", ".join(f"BABBLE_{each}" for each in _NAMES)
+            raise BabbleError(f"{place}: there is no such setting. Choose from {known}.")
+        if name:
+            values[name] = line.value or ""
     return values
 
 
@@ -72,7 +80,7 @@ def _database(values: Mapping[str, str]) -> Path:
     if path := values.get("BABBLE_DB"):
         if not path.isprintable():
             raise BabbleError("BABBLE_DB: put a path with backslashes in single quotes, or none.")
-        return Path(path).expanduser()
+        return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for "~typo")
     from platformdirs import user_data_path
 
     return user_data_path("babble", appauthor=False) / "babble.db"

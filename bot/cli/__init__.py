@@ -12,6 +12,13 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # on Windows a pipe is not UTF-8 by default
             stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        _run()
+    except KeyboardInterrupt:  # while loading; click words any later one
+        sys.exit(1)
+
+
+def _run() -> None:
     from bot.cli.commands import babble
     from bot.cli.console import note
 
@@ -21,5 +28,6 @@ def main() -> None:
         note(f"Error: {error}")
         sys.exit(1)
     except OSError as error:
-        note(f"Error: {error.filename or 'output'}: {error.strerror}")
+        note(f"Error: {error.filename or 'output'}: {error.strerror or error}")
+        sys.stdout = None  # or Python would try to write what is left of it, and fail again
         sys.exit(1)

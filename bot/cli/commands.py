@@ -2,7 +2,7 @@
 
 import click
 
-from bot.cli import chat, files, looking, operating
+from bot.cli import chat, checking, files, looking, operating
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -26,7 +26,7 @@ for command in (
     files.export_text,
     operating.forget_text,
     operating.backup,
-    operating.doctor,
+    checking.doctor,
     operating.encrypt,
     operating.move,
 ):

@@ -1,6 +1,5 @@
 """import, imports, undo and export."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,8 +10,9 @@ import click
 from bot import importers
 from bot.cli.console import database, note, server_option, show
 from bot.engine import chores, corpora, export
-from bot.errors import BabbleError, BadFile
+from bot.errors import BadFile
 from bot.model import SERVER, Style
+from bot.store import upkeep
 from bot.store.connection import reading
 
 
@@ -77,10 +77,10 @@ def import_files(
         chores.finish(db)
     if dry_run:
         note("That was a dry run: nothing was learned.")
+    if failed and len(found) > 1:
+        note(f"{failed} of {len(found)} files could not be read; nothing of those was learned.")
     if failed:
-        raise BabbleError(
-            f"{failed} of {len(found)} files could not be read; nothing of those was learned."
-        )
+        sys.exit(1)
 
 
 @contextmanager
@@ -119,6 +119,7 @@ def export_text(path: Path | None, corpus: str, server: int) -> None:
         lines = export.export_source(db, server, corpus)
         if path is None:
             sys.stdout.buffer.writelines(lines)
+            sys.stdout.buffer.flush()
             return
-        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with upkeep.new_file(path) as draft, draft.open("wb") as file:
             file.writelines(lines)

@@ -1,6 +1,7 @@
 """The bot's log, which holds no secret and nothing that a member wrote."""
 
 import logging
+import sys
 import traceback
 from types import TracebackType
 
@@ -15,6 +16,8 @@ class Discreet(logging.Formatter):
         self._secrets = [secret for secret in secrets if secret]
 
     def format(self, record: logging.LogRecord) -> str:
+        if record.name == "asyncio":  # its later lines quote a failed task's exception
+            record.msg, record.args = record.getMessage().partition("\n")[0], None
         text = super().format(record)
         for secret in self._secrets:
             text = text.replace(secret, "[secret]")
@@ -37,5 +40,6 @@ def start(secrets: list[str]) -> None:
     handler.setFormatter(Discreet(secrets))
     # Never DEBUG: at that level discord.py and aiosqlite log what members write.
     logging.basicConfig(level=logging.INFO, handlers=[handler])
+    sys.excepthook = lambda *error: logging.critical("Stopped by a bug", exc_info=error)
     logging.getLogger("discord").setLevel(logging.WARNING)
     logging.getLogger("discord.client").addFilter(lambda record: "voice" not in record.getMessage())

@@ -1,4 +1,4 @@
-"""The owner's commands: run, forget, backup, doctor, encrypt and move."""
+"""The owner's commands: run, forget, backup, encrypt and move."""
 
 import sys
 import time
@@ -13,7 +13,7 @@ from bot.engine import chores, corpora, forget, operate
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, author_id, id_at
 from bot.store import upkeep
-from bot.store.connection import Db, Location, connect, reading
+from bot.store.connection import Location, connect, reading
 
 
 @click.command()
@@ -109,59 +109,26 @@ def encrypt() -> None:
 
 @click.command()
 @click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--server", type=SERVER_ID, required=True, metavar="ID", help="The server to move.")
-def move(path: Path, server: int) -> None:
+@click.option("--server", type=SERVER_ID, metavar="ID", help="The server to move.")
+@click.option(
+    "--shard", type=click.IntRange(0), metavar="N", help="All of this shard of BABBLE_SHARD_COUNT."
+)
+def move(path: Path, server: int | None, shard: int | None) -> None:
     """Move a server, with its settings, opt-outs and corpora, to the database at PATH."""
+    if (server is None) == (shard is None):
+        raise click.UsageError("Give --server or --shard.")
+    shard_count = settings.load().shard_count or 0
+    if shard is not None and shard >= shard_count:
+        raise BabbleError("Set BABBLE_SHARD_COUNT to the new number of shards, above --shard.")
     location = _existing()
     if path.exists() and path.samefile(location.path):
         raise BabbleError("That is the database that it is in now.")
     with database() as db:
-        operate.move_server(db, server, Location(path, location.key))
+        with reading(db):
+            servers = [] if shard is None else operate.servers_of_shard(db, shard, shard_count)
+        for each in servers if server is None else [server]:
+            operate.move_server(db, each, Location(path, location.key))
+            show(f"Moved server {each} to {path}")
         upkeep.scrub(db)
-    show(f"Moved server {server} to {path}")
-
-
-@click.command()
-@click.option("--rebuild", is_flag=True, help="First build the counts again from the records.")
-def doctor(rebuild: bool) -> None:
-    """Check the settings, the token and the database."""
-    chosen = settings.load()
-    show("ok: settings")
-    problems = _login_problems(chosen)
-    with closing(connect(chosen.database)) as db:
-        kind = "encrypted" if chosen.database.key else "not encrypted"
-        show(f"ok: the schema of {chosen.database.path} ({kind})")
-        problems += _database_problems(db, rebuild)
-    for problem in problems:
-        show(f"PROBLEM: {problem}")
-    if problems:
-        sys.exit(1)
-
-
-def _login_problems(chosen: settings.Settings) -> list[str]:
-    if not chosen.token:
-        show("skipped: the token, since DISCORD_TOKEN is not set")
-        return []
-    import asyncio
-
-    from bot import client
-
-    try:
-        asyncio.run(client.check_login(chosen))
-    except BabbleError as error:
-        return [str(error)]
-    show("ok: the token and the intent")
-    return []
-
-
-def _database_problems(db: Db, rebuild: bool) -> list[str]:
-    if damage := operate.integrity_problems(db):
-        return [f"The file is damaged; put back a backup. SQLite says: {damage[0]}"]
-    show("ok: SQLite's integrity check")
-    if rebuild:
-        operate.rebuild_counts(db)
-    if wrong := operate.miscounted_servers(db):
-        servers = ", ".join(map(str, sorted(wrong)))
-        return [f"Counts differ from records in server {servers}. Run `babble doctor --rebuild`."]
-    show("ok: the counts equal the records")
-    return []
+    if server is None and not servers:
+        note("This database holds no server of that shard.")

@@ -14,7 +14,7 @@ from bot.errors import StoreError
 from bot.model import Message
 from bot.store import upkeep
 from bot.store.connection import Db
-from bot.store.ledger import Ledger
+from bot.store.ledger import Ledger, changing
 from bot.store.worker import Worker
 
 Change = Callable[[Ledger], object]
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 class Backlog:
     MOST_MESSAGES = 50_000
     RETRY_SECONDS = 5.0
+    _RETRIES_PER_REPORT = 60
     _BATCH = 10_000
 
     def __init__(self, writer: Worker) -> None:
@@ -36,7 +37,7 @@ class Backlog:
         self._last_of: dict[int, int] = {}  # each server's newest entry, counted from the start
         self._progress = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
-        self._closing = False
+        self._closing = asyncio.Event()
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -69,28 +70,34 @@ class Backlog:
 
     async def close(self) -> None:
         """Write what is queued. Chores wait for the next start."""
-        self._closing = True
+        self._closing.set()
         self.wake()
         assert self._task
         await self._task
 
     async def _drain(self) -> None:
+        failures = 0
         while True:
             try:
                 if self._entries:
                     await self._write_batch()
-                if not self._closing and await self._writer.run(chores.step_if_pending):
-                    continue
+                more_chores = not self._closing.is_set() and await self._writer.run(_do_chores)
             except StoreError as error:
-                if self._closing:
+                if self._closing.is_set():
                     raise StoreError(
                         f"{len(self)} events were not stored; new messages among them are fetched "
                         f"at the next start. {error}"
                     ) from error
-                log.error("%s Trying again; %d events are waiting.", error, len(self))
-                await asyncio.sleep(self.RETRY_SECONDS)
+                if not failures % self._RETRIES_PER_REPORT:
+                    log.error("%s Trying again; %d events are waiting.", error, len(self))
+                failures += 1
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._closing.wait(), self.RETRY_SECONDS)
                 continue
-            if not self._entries:
+            if failures:
+                log.info("The database can be written again.")
+                failures = 0
+            if not (self._entries or more_chores):
                 return
 
     async def _write_batch(self) -> None:
@@ -112,20 +119,40 @@ class Backlog:
         self._progress = asyncio.Event()
 
 
+def _do_chores(db: Db) -> bool:
+    try:
+        return chores.step_if_pending(db)
+    except StoreError:
+        raise
+    except Exception:
+        log.exception("Could not finish forgetting or moving messages")
+        return False
+
+
 def _write(batch: list[Entry], db: Db) -> None:
     try:
         chores.transact(db, partial(_apply, batch))
     except StoreError:
         raise
     except Exception:
-        # One event that trips a bug must not hold up, or take along, all the others.
+        _write_what_works(batch, db)
+    if not all(isinstance(entry, Message) and not entry.edited for _, entry in batch):
+        upkeep.empty_log_if_free(db)
+
+
+def _write_what_works(batch: list[Entry], db: Db) -> None:
+    """An event or a chore that trips a bug must not hold up, or take along, the other events."""
+    try:
+        with changing(db) as ledger:
+            _apply(batch, ledger)
+    except StoreError:
+        raise
+    except Exception:
         if len(batch) == 1:
             log.exception("Dropped an event of server %d", batch[0][0])
         else:
-            _write(batch[: len(batch) // 2], db)
-            _write(batch[len(batch) // 2 :], db)
-    if not all(isinstance(entry, Message) and not entry.edited for _, entry in batch):
-        upkeep.empty_log_if_free(db)
+            _write_what_works(batch[: len(batch) // 2], db)
+            _write_what_works(batch[len(batch) // 2 :], db)
 
 
 def _apply(batch: list[Entry], ledger: Ledger) -> None:

@@ -17,9 +17,9 @@ class _Line(msgspec.Struct, omit_defaults=True):
 
     text: str
     id: str
-    author: str = "0"
-    channel: str = "0"
-    thread: str = "0"
+    author: str = ""
+    channel: str = ""
+    thread: str = ""
     private_thread: bool = False
     shared: bool = False
     edited: int = 0
@@ -47,9 +47,9 @@ def _export(db: Db, selection: Selection) -> Iterator[bytes]:
             _Line(
                 "\n".join(map(untokenize, lines)),
                 str(record.id),
-                str(record.author),
-                str(record.channel),
-                str(record.thread),
+                str(record.author or ""),
+                str(record.channel or ""),
+                str(record.thread or ""),
                 private_thread=record.thread in has_settings,
                 shared=bool(selection.server and record.channel and record.chain in shared),
                 edited=record.edited,

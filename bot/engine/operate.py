@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from bot.errors import BabbleError
+from bot.model import LOCAL_SERVER
 from bot.store import audit, servers, upkeep
 from bot.store.connection import Db, Location, connect, reading, writing
 from bot.store.ledger import Ledger, changing
@@ -18,6 +19,18 @@ def note_synced_commands(ledger: Ledger, _server: int, digest: str) -> None:
 
 def all_servers(db: Db) -> list[int]:
     return servers.with_data(db)
+
+
+def shard_of(server: int, shard_count: int) -> int:
+    return (server >> 22) % shard_count
+
+
+def servers_of_shard(db: Db, shard: int, shard_count: int) -> list[int]:
+    return [
+        server
+        for server in servers.with_data(db)
+        if server != LOCAL_SERVER and shard_of(server, shard_count) == shard
+    ]
 
 
 def integrity_problems(db: Db) -> list[str]:
@@ -45,9 +58,9 @@ def rebuild_counts(db: Db) -> None:
 
 def move_server(db: Db, server: int, target: Location) -> None:
     """Hand a server over to another database. It is safe there before it is deleted here."""
-    with closing(connect(target)) as other, writing(db):
+    with writing(db):
         if server not in servers.with_data(db):
             raise BabbleError(f"This database holds nothing of server {server}.")
-        with writing(other):
+        with closing(connect(target)) as other, writing(other):
             servers.copy(db, other, server)
         servers.drop(db, server)

@@ -33,7 +33,7 @@ class Service:
     async def open(self) -> None:
         for worker in (self._writer, self._reader, self._long_reader):
             await self._exits.enter_async_context(worker)
-        self._exits.push_async_callback(self.scrub)
+        self._exits.push_async_callback(self._writer.run, upkeep.scrub_if_free)
         self._exits.push_async_callback(self.backlog.close)
         await self._writer.run(self._copy_settings)
         self.backlog.wake()

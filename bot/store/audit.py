@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bot.errors import StoreError
 from bot.store import records
 from bot.store.connection import Db
 from bot.store.ledger import Ledger
 from bot.store.records import Selection
 from bot.store.rows import COUNT, Packer, key_of
+from bot.text.tokens import letters
 
 
 def all_sources(db: Db) -> list[Selection]:
@@ -26,10 +28,22 @@ def recount(ledger: Ledger, source: Selection) -> None:
         "UPDATE chains SET messages = 0, lines = 0, transitions = 0 WHERE source = ?",
         (source.source,),
     )
-    for _, found in records.batches(db, source):
-        ledger.count(found, 1)
-    ledger.save()
+    try:
+        for _, found in records.batches(db, source):
+            ledger.count(found, 1)
+        ledger.save()
+    except (KeyError, ValueError):
+        raise StoreError(
+            f"Records of server {source.server} are damaged, so they cannot be counted. Put back "
+            f"a backup, or run `babble forget --everything --server {source.server}`."
+        ) from None
     db.execute(f"DELETE FROM tokens WHERE {its_chains} AND count = 0", (source.source,))
+    for (chain,) in db.execute(
+        "SELECT id FROM chains WHERE source = ?", [source.source]
+    ).fetchall():
+        keys = db.execute("SELECT DISTINCT key FROM tokens WHERE chain = ?", (chain,))
+        words = sum(1 for (key,) in keys if letters(key))
+        db.execute("UPDATE chains SET words = ? WHERE id = ?", (words, chain))
 
 
 def checksum(db: Db, source: Selection) -> int:
@@ -51,7 +65,11 @@ def _derived(db: Db, source: int) -> Iterator[bytes]:
         for *summary, data in db.execute(
             "SELECT last, size, total, data FROM pages WHERE chain = ? ORDER BY last", chain[:1]
         ):
-            rows = packer.unpack(data)
+            try:
+                rows = packer.unpack(data)
+            except StoreError:
+                yield b"a page is unreadable"
+                continue
             yield rows.tobytes()
             if summary != [key_of(rows, -1), len(rows), rows[:, COUNT].sum()]:
                 yield b"a page's summary is wrong"

@@ -1,5 +1,6 @@
 """Opening the database, bringing its schema up to date, and transactions."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,12 +19,13 @@ APPLICATION_ID = int.from_bytes(b"BABL")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 PAGE_SIZE = 8192
 
-_DAMAGED = "The database is damaged. Stop the bot and put back a copy made by `babble backup`."
+_DAMAGED = "The database is damaged. Stop the bot and run `babble doctor`, or put back a backup."
+_READ_ONLY = "The database is read-only. Check the permissions of the file and its folder."
 _CAUSES = {
     "locked": "The database is busy with another program, such as an import. Try again soon.",
     "disk is full": "The disk is full. Free some space; what was stored is safe.",
     "disk I/O": "The disk cannot be read or written; it may be full. What was stored is safe.",
-    "readonly": "The database is read-only. Check the permissions of the file and its folder.",
+    "readonly": _READ_ONLY,
     "unable to open": "The database cannot be opened. Check BABBLE_DB and its permissions.",
     "not a database": (
         "The database cannot be read: BABBLE_DB_KEY is wrong or missing, the file is not "
@@ -51,8 +53,12 @@ def connect(location: Location, *, patience: float = 120) -> Db:
             location.path.touch(mode=0o600, exist_ok=False)
     except OSError as error:
         raise StoreError(f"Cannot create {location.path}: {error.strerror}.") from error
+    # SQLite would open it for reading only, for good, and leave read-only log files behind.
+    if not os.access(location.path, os.W_OK):
+        raise StoreError(_READ_ONLY)
+    name = str(location.path.absolute())  # so that SQLite gives no name a meaning of its own
     with explained():
-        db: Db = driver.connect(str(location.path), timeout=patience, isolation_level=None)
+        db: Db = driver.connect(name, timeout=patience, isolation_level=None)
         try:
             if location.key:
                 db.execute("PRAGMA key = '{}'".format(location.key.replace("'", "''")))

@@ -61,11 +61,14 @@ def drop(db: Db, server: int) -> None:
 
 def copy(db: Db, target: Db, server: int) -> None:
     """Write all of a server's rows into another database, where nothing of it may be yet."""
-    if sources.named(target, server):
+    existing = sources.named(target, server).values()
+    if any(sources.chains(target, source) for source in existing):
         raise BabbleError(
             f"The other database already holds text of server {server}. Clear it there with "
             f"`babble forget --everything --server {server}` if it is not needed."
         )
+    for source in existing:  # a bot that has only seen the server may have made an empty one
+        sources.drop(target, source)
     # The local ids are shifted past the ones that the other database has in use.
     values = {"server": server} | {
         table: number(target, f"SELECT max(id) FROM {table}")

@@ -2,14 +2,16 @@
 
 import os
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from bot.errors import BabbleError
+from bot.errors import BabbleError, StoreError
 from bot.store.connection import (
     APPLICATION_ID,
     Db,
     Location,
+    connect,
     driver_for,
     explained,
     number,
@@ -17,6 +19,7 @@ from bot.store.connection import (
 )
 
 _EMPTY_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
+_PLAIN_START = b"SQLite format 3"
 
 
 def note(db: Db, name: str) -> str:
@@ -50,13 +53,25 @@ def scrub(db: Db) -> None:
         db.execute(_EMPTY_LOG).fetchall()
 
 
+def scrub_if_free(db: Db) -> None:
+    """As `scrub`, but it stays owed if the file is busy or cannot be written."""
+    with _if_free(db):
+        scrub(db)
+
+
 def empty_log_if_free(db: Db) -> None:
     """Drop old versions of pages from the log, unless a long read such as a backup needs them."""
+    with _if_free(db):
+        db.execute(_EMPTY_LOG).fetchall()
+
+
+@contextmanager
+def _if_free(db: Db) -> Iterator[None]:
     patience = number(db, "PRAGMA busy_timeout")
     db.execute("PRAGMA busy_timeout = 100")
     try:
-        with explained():
-            db.execute(_EMPTY_LOG).fetchall()
+        with suppress(StoreError), explained():
+            yield
     finally:
         db.execute(f"PRAGMA busy_timeout = {patience}")
 
@@ -66,39 +81,60 @@ def integrity_problems(db: Db) -> list[str]:
 
 
 def copy_to(db: Db, path: Path) -> None:
-    """Write a consistent copy, with the same key, that appears whole or not at all."""
-    if path.exists():
-        raise BabbleError(f"{path} exists already. Choose a new name.")
-    handle, name = tempfile.mkstemp(dir=path.parent, suffix=".partial")
-    os.close(handle)
-    try:
-        with explained():
-            db.execute("VACUUM INTO ?", (name,))
-        _put_in_place(Path(name), path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    """Write a consistent copy, with the same key."""
+    with new_file(path) as draft, explained():
+        db.execute("VACUUM INTO ?", (str(draft),))
 
 
 def encrypt(location: Location) -> None:
     """Replace a plain database by an encrypted one."""
-    handle, name = tempfile.mkstemp(dir=location.path.parent, suffix=".partial")
-    os.close(handle)
     driver = driver_for(location.key)
-    try:
-        with explained(), closing(driver.connect(str(location.path), isolation_level=None)) as db:
+    path = location.path.resolve()  # replacing a link would leave the plain file behind
+    with path.open("rb") as file:
+        if file.read(len(_PLAIN_START)) != _PLAIN_START:
+            raise BabbleError(f"{path} is encrypted already, or is not a database.")
+    connect(Location(path)).close()  # refuses what is not Babble's
+    with (
+        _replacement(path) as draft,
+        explained(),
+        closing(driver.connect(str(path), timeout=1, isolation_level=None)) as db,
+    ):
+        try:
             # Leaving WAL mode fails while the bot has the file open, and folds the log in.
             db.execute("PRAGMA locking_mode = EXCLUSIVE")
             db.execute("PRAGMA journal_mode = DELETE")
-            db.execute("ATTACH ? AS encrypted KEY ?", (name, location.key))
-            db.execute("SELECT sqlcipher_export('encrypted')")
-            db.execute(f"PRAGMA encrypted.user_version = {number(db, 'PRAGMA user_version')}")
-            db.execute(f"PRAGMA encrypted.application_id = {APPLICATION_ID}")
-        _put_in_place(Path(name), location.path)
+        except driver.OperationalError as error:
+            if "locked" in str(error):
+                raise BabbleError("The database is in use. Stop the bot first.") from None
+            raise
+        db.execute("ATTACH ? AS encrypted KEY ?", (str(draft), location.key))
+        db.execute("SELECT sqlcipher_export('encrypted')")
+        db.execute(f"PRAGMA encrypted.user_version = {number(db, 'PRAGMA user_version')}")
+        db.execute(f"PRAGMA encrypted.application_id = {APPLICATION_ID}")
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """As `_replacement`, where nothing may be overwritten."""
+    if path.exists():
+        raise BabbleError(f"{path} exists already. Choose a new name.")
+    with _replacement(path) as draft:
+        yield draft
+
+
+@contextmanager
+def _replacement(path: Path) -> Iterator[Path]:
+    """An empty file, readable only by its owner, that appears at `path` whole or not at all."""
+    try:
+        handle, name = tempfile.mkstemp(".partial", dir=path.parent)
+    except OSError as error:
+        raise BabbleError(f"Cannot create {path}: {error.strerror}.") from error
+    os.close(handle)
+    draft = Path(name)
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
-
-
-def _put_in_place(finished: Path, path: Path) -> None:
-    with finished.open("r+b") as file:
-        os.fsync(file.fileno())
-    finished.replace(path)
+        draft.unlink(missing_ok=True)

@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import os
-import signal
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -64,8 +63,11 @@ class Process:
         await until(lambda: not self.running)
         return self._child.returncode
 
-    async def stop(self, how: int = signal.SIGTERM) -> int:
-        self._child.send_signal(how)
+    def signal(self, number: int) -> None:
+        self._child.send_signal(number)
+
+    async def stop(self) -> int:
+        self._child.terminate()
         return await self.ended()
 
     def kill(self) -> None:
