@@ -1,7 +1,8 @@
 """A connection on a thread of its own, so that the bot's event loop never waits for SQLite."""
 
+import asyncio
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Self, TypeVar, cast
 
 import aiosqlite
 
@@ -15,6 +16,15 @@ class Worker(aiosqlite.Connection):
 
     def __init__(self, location: Location, patience: float) -> None:
         super().__init__(lambda: connect(location, patience=patience), iter_chunk_size=64)
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self
+        except BaseException:
+            # aiosqlite does not wait for its thread, which fails loudly if the loop closes first.
+            await asyncio.to_thread(self._thread.join)
+            raise
+        return self
 
     async def run(self, work: Callable[[Db], T]) -> T:
         return cast(T, await self._execute(work, self._conn))  # type: ignore[no-untyped-call]

@@ -169,7 +169,7 @@ class Discord:
             return _response({"message": "Unauthorized"}, 401)
         body = await request.json() if request.content_type == "application/json" else {}
         found = self._route(request.method, path.split("/"), request.query, body)
-        return _response({"message": "No such route"}, 404) if found is None else _response(found)
+        return _response({"message": "Not found"}, 404) if found is None else _response(found)
 
     def _route(self, method: str, path: list[str], query, body) -> object:
         match method, *path:
@@ -187,6 +187,10 @@ class Discord:
                 return self._described(self._channels[int(channel)])
             case "GET", "channels", channel, "messages":
                 return self._page(self._channels[int(channel)], query)
+            case "GET", "channels", channel, "messages", message:
+                just_after = {"before": int(message) + 1, "limit": 1}
+                page = self._page(self._channels[int(channel)], just_after)
+                return next((found for found in page if found["id"] == message), None)
             case "GET", "channels", _, "threads", "archived", _:
                 return {"threads": [], "members": [], "has_more": False}
             case "POST", "channels", channel, "messages":

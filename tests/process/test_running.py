@@ -60,11 +60,11 @@ async def test_a_refusal_by_the_gateway_ends_in_one_line(discord, tmp_path, code
         assert advice in await last_words(bot)
 
 
-@pytest.mark.parametrize(("path", "status"), [("commands", 403), ("gateway/bot", 503)])
-async def test_an_error_from_discord_at_the_start_ends_in_one_line(discord, tmp_path, path, status):
-    discord.faults[path] = [status]
+@pytest.mark.parametrize(("path", "advice"), [("commands", "503"), ("gateway/bot", "reached")])
+async def test_an_error_from_discord_at_the_start_ends_in_one_line(discord, tmp_path, path, advice):
+    discord.faults[path] = [503]
     with discord.launch(tmp_path, "babble", "run") as bot:
-        assert str(status) in await last_words(bot)
+        assert advice in await last_words(bot)
 
 
 async def test_doctor_checks_the_token_and_the_intent(discord, tmp_path):
