@@ -1,20 +1,28 @@
-"""Autocomplete for seeds and sources."""
+"""Autocomplete for seeds, sources and imports."""
+
+from collections.abc import Callable
+from typing import TypeVar
 
 from discord.app_commands import Choice
 
-from bot.engine import hearing, words
+from bot.engine import corpora, hearing, words
 from bot.model import SERVER
-from cogs.places import here
+from bot.store.connection import Db
+from cogs.places import here, server_of
 from cogs.replies import Interaction, in_time_or
 
+T = TypeVar("T")
+
 _MOST = 25
+_LONGEST = 100
 
 
 async def known_words(interaction: Interaction, typed: str) -> list[Choice[str]]:
     place, options = here(interaction), interaction.namespace
     sources = [options.source or SERVER, options.mix or ""]
+    charting = "words" in options  # a chart never falls back on the lyrics
     found = interaction.client.service.ask(
-        place.server, words.complete, place, sources, typed, _MOST
+        place.server, words.complete, place, sources, typed, _MOST, or_lyrics=not charting
     )
     return [Choice(name=text, value=text) for text in await in_time_or([], found)]
 
@@ -23,3 +31,23 @@ async def source_names(interaction: Interaction, typed: str) -> list[Choice[str]
     place = here(interaction)
     names = await in_time_or([], interaction.client.service.ask(place.server, hearing.names, place))
     return [Choice(name=name, value=name) for name in names if typed.casefold() in name][:_MOST]
+
+
+async def corpus_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    names = [corpus.name for corpus in await _for_managers(interaction, corpora.corpora)]
+    return [Choice(name=name, value=name) for name in names if typed.casefold() in name][:_MOST]
+
+
+async def import_numbers(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    return [
+        Choice(name=label[:_LONGEST], value=each.id)
+        for each in reversed(await _for_managers(interaction, corpora.imports))
+        if typed.casefold() in (label := f"{each.id}: {each.file} in {each.source}").casefold()
+    ][:_MOST]
+
+
+async def _for_managers(interaction: Interaction, listed: Callable[[Db, int], list[T]]) -> list[T]:
+    if not interaction.permissions.manage_guild:  # a command's checks do not run for autocomplete
+        return []
+    server = server_of(interaction)
+    return await in_time_or([], interaction.client.service.ask(server, listed, server))

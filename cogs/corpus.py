@@ -13,20 +13,12 @@ from bot.engine import corpora
 from bot.errors import BabbleError
 from bot.model import Style
 from cogs import places
+from cogs.completion import corpus_names, import_numbers
 from cogs.guards import ManagerCog
-from cogs.replies import Interaction, counted, in_time_or, listing, plain, think, whisper
+from cogs.replies import Interaction, counted, listing, plain, think, whisper
 
 LARGEST_UPLOAD = 25_000_000
 MOST_TEXT = 50_000_000  # characters, since a small archive can hold far more
-
-
-async def _corpus_names(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    if not interaction.permissions.manage_guild:  # a command's checks do not run for this
-        return []
-    server = places.server_of(interaction)
-    found = await in_time_or([], interaction.client.service.ask(server, corpora.corpora, server))
-    names = [corpus.name for corpus in found if typed.casefold() in corpus.name]
-    return [app_commands.Choice(name=name, value=name) for name in names[:25]]
 
 
 class Corpus(ManagerCog, name="corpus", description="Manage this server's named corpora"):
@@ -38,7 +30,7 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
         share="Let the whole server hear an export of a channel that is not public",
         dry_run="Only show what would be learned",
     )
-    @app_commands.autocomplete(name=_corpus_names)
+    @app_commands.autocomplete(name=corpus_names)
     async def add(
         self,
         interaction: Interaction,
@@ -65,7 +57,10 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
             report = await run(corpora.import_file, places.server_of(interaction), upload)
         lines = [f"{plain(file.filename)}: {plain(report.summary())}."]
         if report.unshared:
-            lines.append("Text from channels that are not public is spoken only in those channels.")
+            lines.append(
+                "Text from a channel that I do not know to be public is spoken only there. To "
+                "share it (never if it is age-restricted), add the file again with `share:True`."
+            )
         if dry_run:
             lines.append("That was a dry run: nothing was learned.")
         elif report.learned:
@@ -84,7 +79,7 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
 
     @app_commands.command(description="Delete a corpus")
     @app_commands.describe(name="The corpus to delete")
-    @app_commands.autocomplete(name=_corpus_names)
+    @app_commands.autocomplete(name=corpus_names)
     async def remove(self, interaction: Interaction, name: str) -> None:
         name = corpora.corpus_name(name)
         await think(interaction)
@@ -92,7 +87,8 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
         await whisper(interaction, f"Removed `{name}`.")
 
     @app_commands.command(description="Take back one imported file")
-    @app_commands.describe(number="The number that its import gave")
+    @app_commands.describe(number="The number that its import gave; type a name to find it")
+    @app_commands.autocomplete(number=import_numbers)
     async def undo(self, interaction: Interaction, number: int) -> None:
         await think(interaction)
         gone = await self.service.erase(corpora.undo_import, places.server_of(interaction), number)

@@ -59,6 +59,15 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._observe(guild, guild.channels)
+        listed = {each.id for each in (*guild.channels, *guild.threads)}
+        self.service.post(audiences.lose_sight, guild.id, listed)
+        # A channel that is not listed may only be closed to the bot, or be an archived thread.
+        for channel in await self.service.read(audiences.unlisted, guild.id, listed):
+            try:
+                await self.bot.fetch_channel(channel.id)
+            except discord.HTTPException as error:
+                if places.is_gone(error):
+                    self.service.post(forget.place_deleted, guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:

@@ -14,6 +14,7 @@ Channel = (
     | discord.Thread
 )
 _SPEECH = (discord.MessageType.default, discord.MessageType.reply)
+_UNKNOWN_CHANNEL = 10003
 
 
 def server_of(interaction: discord.Interaction) -> int:
@@ -43,6 +44,8 @@ def chosen(interaction: discord.Interaction, channel: Channel | None) -> Channel
     """The home of the channel that a command names, or of the one it was typed in."""
     named = channel or interaction.channel
     home = named and interaction.guild and interaction.guild.get_channel_or_thread(home_id(named))
+    if home is None and isinstance(named, discord.Thread) and named.is_private():
+        raise BabbleError("I am not in that private thread. Mention me there to add me.")
     if not isinstance(home, Channel):
         raise BabbleError("I cannot see that channel. Give me View Channel there.")
     # Else a manager could have the bot share a channel that is hidden from them.
@@ -64,7 +67,8 @@ def sighting(channel: Channel) -> Sighting:
         return Sighting(channel.id, channel.parent_id, audience)
     if channel.is_nsfw():
         return Sighting(channel.id, 0, Audience.AGE_RESTRICTED)
-    everyone = channel.permissions_for(channel.guild.default_role).view_channel
+    allowed = channel.permissions_for(channel.guild.default_role)
+    everyone = allowed.view_channel and not _locked_out(channel, allowed)
     return Sighting(channel.id, 0, Audience.EVERYONE if everyone else Audience.HIDDEN)
 
 
@@ -75,9 +79,17 @@ def lacking(channel: Channel, *, history: bool = False) -> str:
     allowed = channel.permissions_for(channel.guild.me)
     if history and not allowed.read_message_history:
         return "Read Message History"
-    if history and isinstance(channel, discord.channel.VocalGuildChannel) and not allowed.connect:
-        return "Connect"
-    return ""
+    return "Connect" if history and _locked_out(channel, allowed) else ""
+
+
+def _locked_out(channel: Channel, allowed: discord.Permissions) -> bool:
+    """A voice channel's text can be read only by those who may join it."""
+    return isinstance(channel, discord.channel.VocalGuildChannel) and not allowed.connect
+
+
+def is_gone(error: discord.HTTPException) -> bool:
+    """Whether Discord says that a channel does not exist, and not just that it is closed."""
+    return error.code == _UNKNOWN_CHANNEL
 
 
 def is_speech(message: discord.Message) -> bool:

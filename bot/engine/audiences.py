@@ -1,6 +1,6 @@
 """Channels: where learning is on, and keeping each one's text with the people who can read it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from bot.model import Audience
@@ -30,20 +30,45 @@ def observe(ledger: Ledger, server: int, sightings: Iterable[Sighting]) -> None:
         audience = Audience.AGE_RESTRICTED if restricted else Audience.PRIVATE_THREAD
         for thread in known.values():
             if thread.parent == sighting.id:
-                save(ledger, replace(thread, audience=audience), thread)
+                save(
+                    ledger,
+                    _as_seen(server, Sighting(thread.id, thread.parent, audience), known),
+                    thread,
+                )
+
+
+def unlisted(db: Db, server: int, listed: Collection[int]) -> list[Channel]:
+    """The places that the bot has learned in and that Discord's list now leaves out."""
+    return [
+        channel
+        for channel in channels.of_server(db, server).values()
+        if channel.ever_learning and channel.id not in listed
+    ]
+
+
+def lose_sight(ledger: Ledger, server: int, listed: Collection[int]) -> None:
+    """Take back the text of public channels that have left Discord's list, as hidden ones may."""
+    for channel in unlisted(ledger.db, server, listed):
+        if channel.audience is Audience.EVERYONE:
+            save(ledger, replace(channel, audience=Audience.UNKNOWN), channel)
 
 
 def turn_on(ledger: Ledger, server: int, seen: Sighting, share: bool | None, now: int) -> Channel:
-    """Start learning in a channel. Without `share`, an earlier choice stands."""
+    """Start learning in a channel. If it is learning already, no `share` means no change."""
     known = channels.among(ledger.db, server, [seen.id])
     channel = _as_seen(server, seen, known)
     if not channel.learning_since:
-        channel = replace(channel, learning_since=now, heard_until=now)
+        channel = replace(channel, learning_since=now, heard_until=now, share=False)
     if share is not None:
-        # Kept only where it was a choice, so that a public channel made private stops sharing.
-        channel = replace(channel, share=share and seen.audience is not Audience.EVERYONE)
+        channel = with_share(channel, share)
     save(ledger, channel, known.get(seen.id))
     return channel
+
+
+def with_share(channel: Channel, share: bool) -> Channel:
+    """Sharing is kept only where it is a choice, so that it cannot come into force later."""
+    no_choice = channel.audience in (Audience.EVERYONE, Audience.AGE_RESTRICTED)
+    return replace(channel, share=share and not no_choice)
 
 
 def turn_off(ledger: Ledger, server: int, channel_id: int) -> bool:
@@ -71,7 +96,7 @@ def learning(db: Db, server: int) -> list[Channel]:
 
 def _as_seen(server: int, seen: Sighting, known: dict[int, Channel]) -> Channel:
     channel = known.get(seen.id, Channel(server, seen.id))
-    return replace(channel, parent=seen.parent, audience=seen.audience)
+    return with_share(replace(channel, parent=seen.parent, audience=seen.audience), channel.share)
 
 
 def save(ledger: Ledger, channel: Channel, before: Channel | None) -> None:

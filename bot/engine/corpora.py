@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -73,8 +73,8 @@ def import_file(
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Report:
     db = ledger.db
-    corpora = sources.named(db, server).keys() - {SERVER}
-    if len(corpora) >= MOST_CORPORA and upload.corpus not in {*corpora, SERVER}:
+    names = [corpus.name for corpus in corpora(db, server)]
+    if len(names) >= MOST_CORPORA and upload.corpus not in {*names, SERVER}:
         raise BabbleError(f"A server can have {MOST_CORPORA} corpora. Remove one first.")
     source = sources.ensure(db, server, upload.corpus)
     with importers.read(upload.path, name=upload.name, layout=upload.layout) as reading:
@@ -137,7 +137,12 @@ def _place(
     for home, message in examples.items():
         channel = known.get(home) or _unseen(server, message, known.get(message.channel))
         if upload.share and channel.room:
-            channel = replace(channel, share=True)
+            channel = audiences.with_share(channel, True)
+            if channel.share and channel.ever_learning:
+                raise BadFile(
+                    f"{upload.name}: sharing this export would also share what I have learned in "
+                    f"its channel, {home}. If that is meant, use /learning on share:True there."
+                )
         audiences.save(ledger, channel, known.get(home))
         if channel.room:
             unshared.add(home)

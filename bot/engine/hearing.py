@@ -42,10 +42,11 @@ def source(db: Db, place: Place, name: str) -> Source:
     return Source(name, sources.style(db, source_id), Voice([Counts(db, chain) for chain in found]))
 
 
-def speaking(db: Db, place: Place, wanted: list[str]) -> list[Source]:
+def speaking(db: Db, place: Place, wanted: list[str], *, or_lyrics: bool = True) -> list[Source]:
     """The named sources, once each. Lyrics stand in for a server that has taught nothing yet."""
     found = [source(db, place, name) for name in wanted if name]
-    found = [each if each.voice.lines else source(db, place, LYRICS) for each in found]
+    if or_lyrics:
+        found = [each if each.voice.lines else source(db, place, LYRICS) for each in found]
     return list({each.name: each for each in found}.values())
 
 

@@ -63,9 +63,11 @@ def _nearest(voice: Voice, blocklist: Blocklist, typed: str) -> list[str]:
     return [bare(token.text) for token in nearest or _completions(voice, blocklist, "", 5)]
 
 
-def complete(db: Db, place: Place, sources: list[str], typed: str, limit: int) -> list[str]:
+def complete(
+    db: Db, place: Place, sources: list[str], typed: str, limit: int, *, or_lyrics: bool = True
+) -> list[str]:
     """What was typed, with its last word finished in the most used ways."""
-    voice = hearing.together(hearing.speaking(db, place, sources))
+    voice = hearing.together(hearing.speaking(db, place, sources, or_lyrics=or_lyrics))
     blocklist = hearing.blocklist(db, place.server)
     head, space, last = typed.rpartition(" ")
     found = _completions(voice, blocklist, key(last), limit)

@@ -22,6 +22,10 @@ class Channel:
     moving: bool = False
 
     @property
+    def ever_learning(self) -> bool:
+        return bool(self.heard_until)
+
+    @property
     def room(self) -> int:
         """Where its text may be spoken: in the whole server, or only here."""
         if self.audience is Audience.AGE_RESTRICTED:
