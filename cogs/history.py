@@ -19,7 +19,6 @@ from cogs import places
 log = logging.getLogger(__name__)
 
 _STRETCH = 1_000  # messages in one transaction
-_UNKNOWN_CHANNEL = 10003
 
 
 class History(commands.Cog):
@@ -80,19 +79,32 @@ class History(commands.Cog):
                 for scan in waiting:
                     tried.add(scan)
                     async with self._turns:
-                        await self._read(scan, listed)
-        except (StoreError, discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            log.warning("Reading history in server %d paused: %s", server, type(error).__name__)
-        except Exception:
-            log.exception("Reading history in server %d failed", server)
+                        await self._take_turn(scan, listed)
+        except StoreError as error:
+            log.error("Reading history in server %d paused: %s", server, error)
         finally:
             del self._readers[server]
 
-    async def _read(self, scan: Scan, listed: dict[int, discord.Thread]) -> None:
-        """Reads one stretch of a scan."""
+    async def _take_turn(self, scan: Scan, listed: dict[int, discord.Thread]) -> None:
+        """A failure leaves this scan for later, and holds up no other."""
         guild = self.bot.get_guild(scan.server)
-        if guild is None or guild.unavailable:
+        if not guild or guild.unavailable or not await self.service.read(history.is_wanted, scan):
             return
+        try:
+            await self._read(guild, scan, listed)
+        except StoreError:
+            raise
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            log.warning("Reading channel %d paused: %s", scan.place, type(error).__name__)
+        except Exception:
+            log.exception("Reading channel %d failed", scan.place)
+        if scan.backfill:
+            self.bot.dispatch("history_read", scan.server)
+
+    async def _read(
+        self, guild: discord.Guild, scan: Scan, listed: dict[int, discord.Thread]
+    ) -> None:
+        """Reads one stretch of a scan."""
         try:
             place = listed.get(scan.place) or guild.get_channel_or_thread(scan.place)
             place = place or await guild.fetch_channel(scan.place)
@@ -100,7 +112,7 @@ class History(commands.Cog):
                 await self._read_stretch(scan, place, listed)
                 return
         except discord.NotFound as error:
-            if error.code != _UNKNOWN_CHANNEL:
+            if not places.is_gone(error):
                 raise
             await self.service.erase(forget.place_deleted, scan.server, scan.place)
             return
@@ -132,8 +144,23 @@ class History(commands.Cog):
         cursor = min(present) if len(present) == _STRETCH else scan.oldest
         reached = replace(scan, cursor=cursor, seen=scan.seen + len(present))
         stretch = history.Stretch(scan, reached, messages, present, threads)
-        if await self.service.write(history.record, scan.server, stretch) and scan.backfill:
-            self.bot.dispatch("history_read", scan.server)
+        # The news of a lost permission can come after that page, so ask before unlearning.
+        if scan.backfill and reached.done:
+            vanished = await self.service.read(history.vanished, stretch)
+            if vanished and await _exists(place, min(vanished)):
+                return
+        await self.service.write(history.record, scan.server, stretch)
+
+
+async def _exists(place: places.Channel, message: int) -> bool:
+    """Unlike a request for history, this is refused if a permission is missing."""
+    if isinstance(place, discord.ForumChannel):
+        return False
+    try:
+        await place.fetch_message(message)
+    except discord.NotFound:
+        return False
+    return True
 
 
 async def _older(place: places.Channel, scan: Scan) -> AsyncIterator[discord.Message]:

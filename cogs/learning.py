@@ -45,7 +45,7 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
             audiences.turn_on, home.guild.id, places.sighting(home), share, interaction.id
         )
         lines = [f"Learning is on in {home.mention}. {_audience(settings, share)}"]
-        if problem := self._problem(home):
+        if problem := self._problem(settings):
             lines.append(f"⚠️ Nothing can be learned yet: {problem}.")
         is_news = not (before and before.learning_since and before.room == settings.room)
         if is_news and not await _post_notice(home, settings):
@@ -76,20 +76,23 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         await whisper(interaction, text)
 
     def _status(self, settings: Channel) -> str:
-        channel = self.bot.get_channel(settings.id)
-        if not isinstance(channel, places.Channel):
-            cause = "it is archived, or " if settings.parent else ""
-            return f"<#{settings.id}>: not learning: {cause}I lack View Channel there"
-        if problem := self._problem(channel):
-            return f"{channel.mention}: not learning: {problem}"
+        if problem := self._problem(settings):
+            return f"<#{settings.id}>: not learning: {problem}"
         reach = "spoken only there" if settings.room else "shared with the server"
-        lacking = places.lacking(channel, history=True)
-        note = f"; no backfill or catching up without {lacking}" if lacking else ""
-        return f"{channel.mention}: learning, {reach}{note}"
+        problem = self._problem(settings, history=True)
+        note = problem and f"; no backfill or catching up: {problem}"
+        return f"<#{settings.id}>: learning, {reach}{note}"
 
-    def _problem(self, channel: places.Channel, *, history: bool = False) -> str:
+    def _problem(self, settings: Channel, *, history: bool = False) -> str:
         if not self.bot.intents.message_content:
             return _NO_INTENT
+        channel = self.bot.get_channel(settings.id)
+        if not isinstance(channel, places.Channel):
+            return (
+                "it is archived, or I am not in it"
+                if settings.parent
+                else "I lack View Channel there"
+            )
         lacking = places.lacking(channel, history=history)
         return lacking and f"I lack {lacking} there"
 
@@ -108,18 +111,18 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
             )
             await whisper(interaction, text)
             return
-        wanted = {each.id for each in await self.service.read(audiences.learning, server)}
-        if channel:
-            wanted &= {places.chosen(interaction, channel).id}
-        if not wanted:
+        only = channel and places.chosen(interaction, channel).id
+        learning = await self.service.read(audiences.learning, server)
+        chosen = [each for each in learning if only in (None, each.id)]
+        if not chosen:
             raise BabbleError("Turn learning on there first, with /learning on.")
         problems = {
-            each.id: f"⚠️ Skipped {each.mention}: {problem}."
-            for each in map(self.bot.get_channel, wanted)
-            if isinstance(each, places.Channel) and (problem := self._problem(each, history=True))
+            each.id: f"⚠️ Skipped <#{each.id}>: {problem}."
+            for each in chosen
+            if (problem := self._problem(each, history=True))
         }
         skipped = listing(problems.values())
-        if not (wanted := wanted - problems.keys()):
+        if not (wanted := {each.id for each in chosen} - problems.keys()):
             await whisper(interaction, skipped)
             return
         begun = await self.service.write(history.begin_backfill, server, wanted, interaction.id)
@@ -168,6 +171,8 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         if everything:
             gone = await self.service.erase(forget.forget_everything, server, answer.id)
         else:
+            if not (since or until):  # with what was said while the question was open
+                rule = forget.rule_for(who, where, since, until, answer.id)
             gone = await self.service.erase(forget.forget, server, rule)
         await answer.edit_original_response(content=f"Forgot {counted(gone, 'message')}.")
 

@@ -45,7 +45,7 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
             else "My owner has not linked a privacy policy.",
             "Learning is on in:\n" + listing(visible, 1000)
             if visible
-            else "No channel of yours is learning.",
+            else "I am not learning in any channel that you can view.",
         ]
         await whisper(interaction, "\n".join(lines))
 

@@ -15,7 +15,7 @@ def worded(progress: Progress) -> str:
     if not progress.channels:
         return f"Backfill finished: {seen} read."
     left = counted(progress.channels, "channel")
-    return f"Backfill: {progress.share:.0%}, {seen} read, {left} to go."
+    return f"Backfill: {min(progress.share, 0.99):.0%}, {seen} read, {left} to go."
 
 
 @dataclass

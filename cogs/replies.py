@@ -17,7 +17,7 @@ Interaction = discord.Interaction[Babble]
 LIMIT = 2000
 _DEFER_AFTER = 2.0  # of the three seconds that Discord allows
 _EMOJI = re.compile(r"<a?:(\w+):(\d+)>")
-_MARKUP = re.compile(r"<a?:\w+:\d+>|([\\*_~|`\[<>#])")
+_MARKUP = re.compile(r"<(?:a?:\w+:|@[!&]?|#)\d+>|([\\*_~|`\[<>#])")
 
 
 async def in_time(interaction: Interaction, work: Awaitable[T]) -> T:
@@ -66,7 +66,7 @@ async def _send(interaction: Interaction, text: str, **extras: Any) -> None:
 
 
 def plain(text: str) -> str:
-    """Text that shows as it is written."""
+    """Text that shows as it is written, but for emoji and mentions."""
     return _MARKUP.sub(lambda found: "\\" + found[1] if found[1] else found[0], text)
 
 

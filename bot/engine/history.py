@@ -77,32 +77,41 @@ def servers_waiting(db: Db) -> list[int]:
     return scans.servers_waiting(db)
 
 
+def is_wanted(db: Db, scan: Scan) -> bool:
+    return scans.is_current(db, scan)
+
+
 def known_threads(db: Db, scan: Scan) -> set[int]:
     """The public threads of a channel that messages were learned from."""
     threads = records.threads_of(db, sources.find(db, scan.server, SERVER), scan.channel)
     return threads - channels.among(db, scan.server, threads).keys()
 
 
-def record(ledger: Ledger, server: int, stretch: Stretch) -> bool:
-    """Learn a stretch and note that it has been read; False if its scan was cancelled meanwhile."""
+def vanished(db: Db, stretch: Stretch) -> set[int]:
+    """The learned messages that belong in a stretch and were not found there."""
+    scan = stretch.scan
+    # Nothing in a place is older than the place, which bounds the search.
+    after = max(stretch.reached.cursor, scan.place) - 1
+    source = sources.find(db, scan.server, SERVER)
+    return records.ids_in(db, source, scan.place, after, scan.cursor) - stretch.present
+
+
+def record(ledger: Ledger, server: int, stretch: Stretch) -> None:
+    """Learn a stretch and note that it has been read, unless its scan was cancelled meanwhile."""
     db, scan, reached = ledger.db, stretch.scan, stretch.reached
     if not scans.is_current(db, scan):
-        return False
+        return
     for thread in stretch.threads:
         scans.save(db, replace(scan, thread=thread))
     source = sources.ensure(db, server, SERVER)
     learn(ledger, server, source, stretch.messages)
     scans.save(db, reached)
     if scan.backfill:
-        # Nothing in a place is older than the place, which bounds the search.
-        after = max(reached.cursor, scan.place) - 1
-        stored = records.ids_in(db, source, scan.place, after, scan.cursor)
-        forget.forget_messages(ledger, server, stored - stretch.present)
+        forget.forget_messages(ledger, server, vanished(db, stretch))
     else:
         channels.mark_heard(db, server, scan.channel, max(stretch.present, default=0))
         if reached.done:
             scans.drop(db, scan)
-    return True
 
 
 def give_up(ledger: Ledger, _server: int, scan: Scan) -> None:

@@ -30,14 +30,12 @@ def blocked(db: Db, server: int) -> list[str]:
 
 
 def _entries(phrases: str) -> dict[tuple[str, ...], str]:
-    entries = {}
-    for phrase in filter(None, map(str.strip, phrases.split(","))):
-        if not pieces(phrase) or len(phrase) > LONGEST_PHRASE:
-            raise BabbleError(
-                f"Nothing changed: each entry needs a word or an emoji, and at most "
-                f"{LONGEST_PHRASE} characters. Put commas between entries."
-            )
-        entries[pieces(phrase)] = phrase
+    entries = {pieces(each): each for each in map(str.strip, phrases.split(",")) if each}
+    if not entries or () in entries or max(map(len, entries.values())) > LONGEST_PHRASE:
+        raise BabbleError(
+            "Nothing changed: each entry needs a word or an emoji, and at most "
+            f"{LONGEST_PHRASE} characters. Put commas between entries."
+        )
     return entries
 
 
