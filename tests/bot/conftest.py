@@ -1,0 +1,61 @@
+"""Every test ends with the checks that must hold whatever the bot was asked."""
+
+import logging
+from contextlib import aclosing
+
+import discord
+import pytest
+
+from bot.engine import lyrics, operate
+from bot.settings import Settings
+from bot.store.connection import Location
+from tests.bot.helpers import World
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _lyrics_are_loaded():
+    """Otherwise whichever test came first could run into autocomplete's time limit."""
+    lyrics.database()
+
+
+@pytest.fixture
+def errors():
+    """What was logged as an error. A test that expects one takes it out."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not [handler.format(record) for record in records]
+
+
+@pytest.fixture
+async def world(tmp_path, errors):
+    settings = Settings(Location(tmp_path / "babble.db"), cooldown=0, shard_count=1)
+    async with aclosing(World(settings)) as world:
+        await world.start()
+        yield world
+    for body in world.sent():
+        assert 0 < len(body["content"].strip()) <= len(body["content"]) <= 2000
+        assert body["allowed_mentions"] == discord.AllowedMentions.none().to_dict()
+        assert not body.get("embeds")
+        assert (
+            "://" not in body["content"]
+            or body["flags"] & discord.MessageFlags.suppress_embeds.flag
+        )
+    with world.database() as db:
+        assert not operate.miscounted_servers(db)
+
+
+@pytest.fixture
+async def new_server(world):
+    """A server where learning is off."""
+    return await world.server()
+
+
+@pytest.fixture
+async def server(new_server):
+    """A server that learns in its general channel."""
+    await new_server.run("learning on")
+    return new_server
