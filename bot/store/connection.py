@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ Db = sqlite3.Connection
 APPLICATION_ID = int.from_bytes(b"BABL")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 PAGE_SIZE = 8192
+_WAL = "PRAGMA journal_mode = WAL"
 
 _DAMAGED = "The database is damaged. Stop the bot and run `babble doctor`, or put back a backup."
 _READ_ONLY = "The database is read-only. Check the permissions of the file and its folder."
@@ -94,7 +96,7 @@ def driver_for(key: str) -> ModuleType:
 def _prepare(db: Db) -> None:
     with reading(db):
         outdated = _version(db) < len(MIGRATIONS)
-    db.execute("PRAGMA journal_mode = WAL")
+    _use_log(db)
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA secure_delete = ON")
     db.execute("PRAGMA temp_store = MEMORY")
@@ -108,6 +110,16 @@ def _prepare(db: Db) -> None:
                     db.execute(statement)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _use_log(db: Db) -> None:
+    # Here SQLite does not wait for a lock, which another program has if both create the file.
+    for _ in range(40):
+        with suppress(StoreError), explained():
+            db.execute(_WAL)
+            return
+        time.sleep(0.05)
+    db.execute(_WAL)
 
 
 def _version(db: Db) -> int:
