@@ -9,6 +9,7 @@ from bot.engine import hearing, privacy, words
 from bot.engine.hearing import Source
 from bot.errors import BabbleError
 from bot.generate.compose import Composer, Line, Veto
+from bot.generate.recent import Recent
 from bot.generate.search import Growth, Seed
 from bot.generate.verse import Rhymer
 from bot.generate.voice import Voice
@@ -19,7 +20,6 @@ from bot.store.counts import Token
 from bot.text.tokens import untokenize
 
 MOST_LINES = 8
-_CHARACTERS = 1600  # of Discord's 2,000; the rest is for labels and notes
 _ENDINGS_READ = 4_000
 
 
@@ -42,7 +42,9 @@ class Speech:
     untaught: bool  # the server has taught nothing, so the lyrics stood in
 
 
-def speak(db: Db, place: Place, request: Request, rng: Random) -> Speech:
+def speak(
+    db: Db, place: Place, request: Request, rng: Random, recent: Recent | None = None
+) -> Speech:
     request = replace(
         request,
         source=request.source.strip().casefold() or SERVER,
@@ -60,8 +62,9 @@ def speak(db: Db, place: Place, request: Request, rng: Random) -> Speech:
         hearing.blocklist(db, place.server),
         request.wildness,
         sources[0].style,
-        most_characters=_CHARACTERS // request.lines,
-        originals=originals,
+        request.lines,
+        originals,
+        recent or Recent(),
     )
     typed = (
         words.look_up(composer.heard, composer.blocklist, request.seed)

@@ -1,12 +1,12 @@
 """One line: several walks, and the best of them that may be said."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from operator import itemgetter
 from random import Random
 
-from bot.generate.rank import Taste, flaw
+from bot.generate.rank import Taste
+from bot.generate.recent import Recent
 from bot.generate.search import Candidate, Growth, Search, Seed
 from bot.generate.voice import Voice
 from bot.model import Style, Wildness
@@ -16,6 +16,7 @@ from bot.text.render import render
 Veto = Callable[[Seed], bool]
 
 _WILD_TRIES = 20
+_CHARACTERS = 1600  # of Discord's 2,000; the rest is for labels and notes
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,9 @@ class Composer:
     blocklist: Blocklist
     wildness: Wildness = Wildness.NORMAL
     style: Style = Style.CHAT
-    most_characters: int = 1500
+    lines: int = 1  # how many will be asked for
     originals: Voice | None = None  # whose lines must not be repeated, if more than the voices'
+    recent: Recent = field(default_factory=Recent)
 
     @cached_property
     def heard(self) -> Voice:
@@ -65,30 +67,31 @@ class Composer:
             yield from (walk for walk in walks if walk.imbalance < 1)
             yield search.plain()
             return
-        taste = Taste.of(self.style, self.wildness)
+        taste = Taste.of(self.style, self.wildness, self.heard.lines, self.lines)
 
         def cost(candidate: Candidate) -> float:
-            return taste.roughness(candidate.draft) + candidate.imbalance
+            staleness = self.recent.share_of(candidate.draft.line)
+            return taste.roughness(candidate.draft) + candidate.imbalance + 0.8 * staleness
 
         flawed = []
-        for shortest in (2, 2, 2, 1):
-            found = {tuple(each.draft.tokens): each for each in search.candidates(taste, shortest)}
-            flaws = [(flaw(each.draft) + (each.imbalance > 0.6), each) for each in found.values()]
-            yield from sorted((each for size, each in flaws if not size), key=cost)
-            flawed += [(size, each) for size, each in flaws if size]
+        for shortest in (2, 2, 1):
+            found = search.candidates(taste, shortest)
+            yield from sorted((each for each in found if not each.flaw), key=cost)
+            flawed += [each for each in found if each.flaw]
         # Among equals the order is chance's, so that a small server still hears all it has said.
-        yield from (each for _, each in sorted(flawed, key=itemgetter(0))[:30])
+        yield from sorted(flawed, key=lambda each: each.flaw)[:30]
 
     def _sayable(self, tokens: Seed, veto: Veto | None) -> Line | None:
         if veto and veto(tokens):
             return None
         text = render([token.text for token in tokens], capital=self.style is not Style.CHAT)
-        if not 0 < len(text) <= self.most_characters or self.blocklist.blocks(text):
+        if not 0 < len(text) <= _CHARACTERS // self.lines or self.blocklist.blocks(text):
             return None
         if any(
             counts.holds_line_within(tokens) for counts in (self.originals or self.heard).chains
         ):
             return None
+        self.recent.add(tokens)
         return Line(tokens, text)
 
 

@@ -14,42 +14,42 @@ from bot.text.render import repairs
 class Taste:
     """The weights are rounded from a regression of a language model's loss on these measures."""
 
-    effort: int = 140  # in tokens walked and not in time, so that a seeded run can be repeated
+    drafts: int  # how many good ones to choose from
     patience: tuple[int, int] = (1, 4)  # the range of Gait.patience
-    words: int = 14  # a longer line gains nothing
+    words: int = 16  # a longer line gains nothing
     join: float = 1.5  # the cost of a turn at two tokens of context
-    familiarity: float = 0.33  # the worth of common words and phrases
+    familiarity: float = 1.0  # the worth of common words and phrases
 
     @staticmethod
-    def of(style: Style, wildness: Wildness) -> "Taste":
-        taste = Taste()
+    def of(style: Style, wildness: Wildness, lines_known: int, lines_wanted: int) -> "Taste":
         if style is Style.LINES:
             # Songs and titles are short, and their rare words are the fun of them.
-            taste = replace(taste, effort=70, words=9, familiarity=0)
+            taste = Taste(3, words=9, familiarity=0)
+        else:
+            # The less is known, the rougher the joins and the more there is to gain by choosing.
+            drafts = 4 if lines_known > 50_000 else 14 if style is Style.PROSE else 9
+            taste = Taste(max(2, min(drafts, 2 * drafts // lines_wanted)))
         if wildness is Wildness.TAME:
-            taste = replace(taste, effort=3 * taste.effort, patience=(4, 9), join=6)
+            taste = replace(taste, drafts=2 * taste.drafts, patience=(4, 9), join=6)
         return taste
 
     def roughness(self, draft: Draft) -> float:
         """Lower is better."""
         line = draft.line
-        words = [token for token in line if token.is_word] or line or [EDGE]
+        words = [token for token in line if token.is_word] or line
         keys = (EDGE.key, EDGE.key, *[token.key for token in line])
         pairs = list(pairwise(keys[2:]))
         joins = sum([(3 - size) ** 2 for size in draft.contexts[: len(line)] if size < 3])
-        cost = (
+        seen_once = sum([draft.heard.rows(keys[at : at + 3]).total < 2 for at in range(len(line))])
+        rarity = -sum([log(token.share) for token in words]) / len(words)
+        return (
             self.join * joins / len(words)
-            + 7 / min(len(words), self.words)
-            + 0.05 * max(0, len(words) - self.words - 4)
+            + self.familiarity * (0.45 * rarity + 0.6 * seen_once / len(line))
+            + 9 / min(len(words), self.words)
+            + 0.1 * max(0, len(words) - self.words - 3)
             + 0.3 * (len(pairs) - len(set(pairs)))
+            + 0.2 * repairs([token.text for token in line])
         )
-        if self.familiarity and line:
-            triples = [draft.heard.rows(keys[at : at + 3]).total for at in range(len(line))]
-            cost -= self.familiarity * (
-                sum([log(token.share) for token in words]) / len(words)
-                + sum([log(max(1, min(seen, 200))) for seen in triples]) / len(line)
-            )
-        return cost + (0.1 * repairs([token.text for token in line]) if draft.finished else 0)
 
 
 def flaw(draft: Draft) -> float:

@@ -1,12 +1,13 @@
-"""Finding good drafts cheaply: many short openings, then many endings for the best of them."""
+"""Growing drafts around a seed, in one voice or two."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from random import Random
 
 from bot.generate.draft import Draft
-from bot.generate.rank import Taste, is_pasted
+from bot.generate.rank import Taste, flaw
 from bot.generate.voice import Voice
 from bot.generate.walk import PLAIN, Gait, Walker
 from bot.store.counts import EDGE, Token
@@ -14,8 +15,9 @@ from bot.text.blocklist import Blocklist
 
 Seed = Sequence[Token]
 
-_OPENING_WORDS = 6
-_OPENINGS_KEPT = 3
+_ENDINGS_TRIED = 3
+_WORTH_MENDING = 7  # words
+_EFFORT_A_DRAFT = 80  # in tokens walked and not in time, so that a seeded run can be repeated
 
 
 class Growth(Enum):
@@ -29,6 +31,10 @@ class Candidate:
     draft: Draft
     imbalance: float  # between two voices: zero if each has half the words, one if one has all
     guessed: int  # tokens at the start that were not drawn together with their spelling
+
+    @cached_property
+    def flaw(self) -> float:
+        return flaw(self.draft) + (self.imbalance > 0.6)
 
 
 @dataclass(frozen=True)
@@ -53,40 +59,27 @@ class Search:
         return self._finish(self._start(seed, voices[0], PLAIN), voices, PLAIN)
 
     def candidates(self, taste: Taste, shortest: int) -> list[Candidate]:
-        """Walks that turn at no fewer than `shortest` tokens of context."""
-        voices = self._in_order(self.seeds[0])
-        openings = self._openings(voices[0], taste, shortest)
-        found: list[Candidate] = []
-        effort = taste.effort
-        while effort > 0:
-            opening = openings[len(found) % len(openings)]
-            size = len(opening.draft.tokens)
-            kept = max(opening.fixed, self.rng.randint(size // 2, size))
-            start = replace(opening, draft=opening.draft.cut(kept))
-            found.append(self._finish(start, voices, self._gait(taste, shortest)))
-            effort -= max(0, len(found[-1].draft.tokens) - kept) + 3
-        return found
-
-    def _openings(self, voice: Voice, taste: Taste, shortest: int) -> list[_Opening]:
-        openings = {}
-        effort = taste.effort * 2 // 3
-        while effort > 0:
-            gait = self._gait(taste, shortest)
-            opening = self._start(self.rng.choice(self.seeds), voice, gait)
-            draft = opening.draft
-            if len(self.voices) == 1 or draft.words < _OPENING_WORDS:
-                more = max(_OPENING_WORDS, draft.words + 2) - 2 * (len(self.voices) > 1)
-                self._walker(replace(gait, most_words=more)).walk(draft, [voice])
-            openings[tuple(draft.tokens)] = opening
-            effort -= len(draft.tokens) + 1
-
-        def promise(opening: _Opening) -> tuple[bool, bool, bool, float]:
-            draft = opening.draft
-            return is_pasted(draft), not draft.has_start, draft.finished, taste.roughness(draft)
-
-        ranked = sorted(openings.values(), key=promise)
-        flaws = promise(ranked[0])[:3]
-        return [each for each in ranked[:_OPENINGS_KEPT] if promise(each)[:3] == flaws]
+        """Walks that turn at no fewer than `shortest` tokens of context, until enough are good."""
+        found: dict[tuple[Token, ...], Candidate] = {}
+        wanted, effort = taste.drafts, taste.drafts * _EFFORT_A_DRAFT
+        while wanted > 0 and effort > 0:
+            seed = self.rng.choice(self.seeds)
+            voices = self._in_order(seed)
+            opening, kept = self._start(seed, voices[0], self._gait(taste, shortest)), 0
+            for _ in range(_ENDINGS_TRIED):
+                candidate = self._finish(opening, voices, self._gait(taste, shortest))
+                walked = opening.draft
+                effort -= len(walked.tokens) - kept + 2
+                if found.setdefault(tuple(walked.tokens), candidate) is not candidate:
+                    effort -= _EFFORT_A_DRAFT // 4  # a repeat: there is little to find
+                    break
+                wanted -= not candidate.flaw
+                if not candidate.flaw or walked.words < _WORTH_MENDING or len(voices) > 1:
+                    break
+                # Mending the end of a walk that has come far is cheaper than starting again.
+                kept = max(opening.fixed, self.rng.randint(3, 2 * len(walked.tokens) // 3))
+                opening = replace(opening, draft=walked.cut(kept))
+        return list(found.values())
 
     def _start(self, seed: Seed, voice: Voice, gait: Gait) -> _Opening:
         """A draft that holds the seed, and all that is to stand before it."""
@@ -122,7 +115,7 @@ class Search:
         return voices
 
     def _gait(self, taste: Taste, shortest: int) -> Gait:
-        stay = self.rng.randint(taste.words // 4 + 1, taste.words // 2 + 2)
+        stay = self.rng.randint(taste.words // 4, taste.words // 2 + 1)
         return Gait(shortest=shortest, stay=stay, patience=self.rng.randint(*taste.patience))
 
     def _walker(self, gait: Gait) -> Walker:

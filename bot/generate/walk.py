@@ -28,7 +28,7 @@ class Gait:
     shortest: int = 2  # the least context at which it turns off
     stay: int = 6  # words that it follows one run before it looks for a turn
     patience: int = 3  # further words that it waits before it takes less context
-    most_words: int = 24
+    most_words: int = 22
     last_leg: bool = True  # the line is complete at its edge, so it must be new by then
 
 
@@ -49,7 +49,7 @@ class Walker:
         voice, *waiting = voices
         handover = 0
         while not draft.finished and len(draft.tokens) < MOST_TOKENS:
-            if draft.words >= self.gait.most_words:
+            if draft.words > self.gait.most_words:
                 break
             said = draft.words
             if waiting and self._hand_over(draft, waiting[0]):

@@ -5,6 +5,7 @@ from itertools import count
 from random import Random
 
 from bot.engine import chores, learn, speak
+from bot.generate.recent import Recent
 from bot.model import SERVER, Message, Place
 from bot.store import sources
 from bot.store.connection import connect_in_memory
@@ -17,7 +18,9 @@ _ids = count(1)
 
 def teach(db, texts, *, author=0, source=SERVER):
     messages = [Message(next(_ids), text, author) for text in texts]
-    chores.transact(db, lambda ledger: learn.learn(ledger, 0, sources.ensure(db, 0, source), messages))
+    chores.transact(
+        db, lambda ledger: learn.learn(ledger, 0, sources.ensure(db, 0, source), messages)
+    )
     return db
 
 
@@ -26,8 +29,8 @@ def taught(texts):
 
 
 def say(db, times, **options):
-    rng = Random(7)
-    return [speak.speak(db, HERE, speak.Request(**options), rng).text for _ in range(times)]
+    rng, recent = Random(7), Recent()
+    return [speak.speak(db, HERE, speak.Request(**options), rng, recent).text for _ in range(times)]
 
 
 def words(line):
@@ -40,12 +43,16 @@ def small_talk(size, seed=1):
     who = ["i", "we", "my aunt", "the new neighbour", "nobody", "your cat", "that plumber"]
     did = ["put", "left", "found", "hid", "painted", "dropped", "sold", "borrowed"]
     things = [f"{a} {b}" for a in ("red", "old", "wet", "tiny") for b in ("kettle", "sock", "map")]
-    where = [f"{a} the {b}" for a in ("in", "behind", "near") for b in ("shed", "van", "pond", "gym")]
+    where = [
+        f"{a} the {b}" for a in ("in", "behind", "near") for b in ("shed", "van", "pond", "gym")
+    ]
     when = ["last night", "on a whim", "before lunch", "again", "and it was fine", "for no reason"]
     texts = {}
     while len(texts) < size:
         thing = f"the {rng.choice(things)} n{rng.randrange(size)}" if rng.random() < 0.5 else "it"
-        texts[" ".join([*map(rng.choice, (who, did)), thing, *map(rng.choice, (where, when))])] = None
+        texts[" ".join([*map(rng.choice, (who, did)), thing, *map(rng.choice, (where, when))])] = (
+            None
+        )
     return list(texts)
 
 

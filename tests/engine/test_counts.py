@@ -21,7 +21,21 @@ from tests.engine.helpers import counted_afresh, small_talk, stored, taught, tea
 
 GUILD = 1
 FIRST_ID = 1 << 50
-WORDS = ["a", "A", "b", "cat", "Cat", "cat.", "(b)", "don’t", "don't", "猫が", "🙂", "\n", "www.x.org"]
+WORDS = [
+    "a",
+    "A",
+    "b",
+    "cat",
+    "Cat",
+    "cat.",
+    "(b)",
+    "don’t",
+    "don't",
+    "猫が",
+    "🙂",
+    "\n",
+    "www.x.org",
+]
 texts = st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join)
 authors = st.sampled_from([11, 12, 13])
 channels = st.sampled_from([21, 22])
@@ -34,7 +48,10 @@ class Server(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         # Tiny pages, so that a few messages split, empty and cross them.
-        self.patches = [patch.object(pages, "PAGE_ROWS", 4), patch.object(pages, "_PAGES_AT_ONCE", 3)]
+        self.patches = [
+            patch.object(pages, "PAGE_ROWS", 4),
+            patch.object(pages, "_PAGES_AT_ONCE", 3),
+        ]
         for each in self.patches:
             each.start()
         self.db = connect_in_memory()

@@ -88,7 +88,9 @@ def test_a_word_that_only_ends_lines_is_grown_backward(wildness):
 
 def test_a_mix_gives_a_small_and_a_large_source_about_half_the_say_each():
     large = [f"{' '.join(f'L{n % (7 + k)}x{k}' for k in range(4))} in the " for n in range(3000)]
-    large = [line + " ".join(f"L{n % (5 + k)}y{k}" for k in range(5)) for n, line in enumerate(large)]
+    large = [
+        line + " ".join(f"L{n % (5 + k)}y{k}" for k in range(5)) for n, line in enumerate(large)
+    ]
     db = teach(taught(large), [line.replace("L", "S") for line in large[:30]], source="small")
     lines = say(db, 40, mix="small")
     assert all("L" in line and "S" in line for line in lines)
