@@ -5,6 +5,7 @@ import json
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import replace
 from itertools import count
+from random import Random
 from unittest.mock import patch
 
 import discord
@@ -49,6 +50,13 @@ class World:
         self._exits.push_async_callback(lambda: self.bot.close())
         await self.env.start()
         self._backend = self.env.backend
+        self._seed_the_cogs()
+
+    def _seed_the_cogs(self):
+        """Each bot loads its own copy of these modules."""
+        rng = Random(1)
+        for name in ("cogs.babble", "cogs.conversation"):
+            self.bot.extensions[name].Random = lambda: rng
 
     async def aclose(self):
         await self._exits.aclose()
@@ -72,6 +80,7 @@ class World:
         self._backend.advance_clock(seconds)
         self.settings = replace(self.settings, **settings)
         await self.env.restart_bot(Babble(self.settings))
+        self._seed_the_cogs()
         await self.announce_servers()
 
     async def announce_servers(self):

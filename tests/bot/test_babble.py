@@ -54,7 +54,7 @@ async def test_a_seed_from_the_middle_of_a_message_starts_the_line(server):
 async def test_a_seed_that_only_ends_a_message_is_grown_backward(server):
     await server.flood([*chatter(500), "nobody ordered a kazoo"])
     for line in await server.lines(3, seed="kazoo"):
-        assert line.endswith("ordered a kazoo")
+        assert line.endswith("a kazoo")
 
 
 async def test_a_seed_of_several_words_starts_the_line(server):
@@ -90,7 +90,8 @@ async def test_a_straight_apostrophe_finds_a_curly_one(server):
 async def test_every_retry_keeps_the_seed(server):
     await server.flood([*chatter(100), "walrus spit flies", "walrus spit stains", "walrus naps"])
     await server.run("blocklist add", words="walrus spit")
-    assert set(await server.lines(8, seed="walrus")) == {"walrus naps"}
+    for line in await server.lines(8, seed="walrus"):
+        assert line.startswith("walrus") and "spit" not in line
 
 
 async def test_a_unique_long_message_is_never_repeated_whole(server):

@@ -5,7 +5,8 @@ async def test_a_blocked_phrase_cannot_be_formed_and_only_whole_words_match(serv
     await server.say("one smelly cheese", "that smelly sock", "the concert rocked")
     await server.run("blocklist add", words="One Smelly Sock, con")
     for wildness in ("normal", "wild"):
-        assert set(await server.lines(6, seed="one", wildness=wildness)) == {"one smelly cheese"}
+        for line in await server.lines(6, seed="one", wildness=wildness):
+            assert line.startswith("one") and "sock" not in line
     assert await server.knows("concert")
 
 

@@ -105,8 +105,8 @@ async def test_a_raid_never_dominates_and_its_purge_after_a_restart_unlearns_it(
     for number in range(30):
         raider = server.join(f"raider{number}")
         raid += await server.flood(["claim your free gems from the prize wizard"] * 15, by=raider)
-    # In proportion it would be in 31% of lines; at 2%, seven of forty is one run in 70,000.
-    assert sum("wizard" in line or "gems" in line for line in await server.lines(40)) < 7
+    # In proportion it would be in 12 of these lines.
+    assert sum("wizard" in line or "gems" in line for line in await server.lines(40)) < 4
     await world.restart()
     await server.purge(raid)
     assert server.learned() == chatter(1000)
