@@ -18,6 +18,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from bot import importers
 from bot.engine import chores, learn, speak
 from bot.errors import BabbleError
+from bot.generate.recent import Recent
 from bot.model import LOCAL_SERVER, SERVER, Place, Style
 from bot.store import sources
 from bot.store.connection import connect_in_memory
@@ -86,10 +87,11 @@ def babbler(messages, style, rng):
         sources.finish_import(db, number, len(messages))
 
     chores.transact(db, teach)
+    recent = Recent()
 
     def say(seed=""):
         try:
-            return speak.speak(db, Place(LOCAL_SERVER), speak.Request(seed), rng).text
+            return speak.speak(db, Place(LOCAL_SERVER), speak.Request(seed), rng, recent).text
         except BabbleError:
             return None
 
@@ -110,14 +112,16 @@ def measure(name, messages, style, judge, arguments):
     plain = [text for text in texts if "/" not in text and "@" not in text]  # links are not learned
     known = sorted({w for text in plain for w in text.split() if w.isalpha() and len(w) < 30})
     seeds = rng.sample(known, 200)
-    seeded = statistics.mean(seed.casefold() in (say(seed) or "").casefold() for seed in seeds)
     for maker, make_line in makers.items():
         results, judged = collect(make_line, arguments.lines)
-        lines = list(filter(None, results))
+        lines, seeded = list(filter(None, results)), ""
+        if maker == "Babble":
+            found = [seed.casefold() in (say(seed) or "").casefold() for seed in seeds]
+            seeded = f"{statistics.mean(found):.1%}"
         print(
             f"| {name} | {maker} | {judge.perplexity(judged):.0f} | {variety(judged):.2f} "
             f"| {near_copies(lines[:300], texts):.1%} | {len(lines) / len(results):.0%} "
-            f"| {f'{seeded:.1%}' if maker == 'Babble' else ''} "
+            f"| {seeded} "
             f"| {statistics.median(len(line.split()) for line in lines):.0f} |",
             flush=True,
         )

@@ -13,6 +13,7 @@ from bot.client import Babble
 from bot.engine import hearing, speak
 from bot.engine.speak import MOST_LINES, Request
 from bot.errors import BabbleError
+from bot.generate.recent import Recent
 from bot.model import SERVER, Wildness
 from cogs import again, failures
 from cogs.completion import known_words, source_names
@@ -24,6 +25,7 @@ from cogs.replies import Interaction, in_time, refuse_if_muted, say, with_living
 class Babbling(commands.Cog):
     def __init__(self, bot: Babble) -> None:
         self.service = bot.service
+        self._recent = Recent()
         self._cooldown = Cooldown(5, bot.settings.cooldown)
 
     @app_commands.command(description="Make up a line")
@@ -81,7 +83,9 @@ class Babbling(commands.Cog):
             request = again.unpack(
                 request, await self.service.ask(place.server, hearing.names, place)
             )
-        return await self.service.ask(place.server, speak.speak, place, request, Random())
+        return await self.service.ask(
+            place.server, speak.speak, place, request, Random(), self._recent
+        )
 
 
 class Again(discord.ui.DynamicItem[discord.ui.Button[Any]], template=again.PATTERN):

@@ -9,6 +9,7 @@ from discord.ext import commands
 from bot.client import Babble
 from bot.engine import converse
 from bot.errors import BabbleError, StoreError
+from bot.generate.recent import Recent
 from cogs import places
 from cogs.guards import Cooldown
 from cogs.replies import muted_until, with_living_emoji
@@ -21,6 +22,7 @@ class Conversation(commands.Cog):
         self.bot = bot
         self.service = bot.service
         self.rng = Random()
+        self._recent = Recent()
         self._called = Cooldown(5, bot.settings.cooldown)
         self._unprompted = Cooldown(1, 60)
 
@@ -65,7 +67,9 @@ class Conversation(commands.Cog):
         prompt = places.learnable(message, self.bot.user.id).text
         reference = message.to_reference(fail_if_not_exists=False)
         try:
-            line = await self.service.ask(guild.id, converse.answer, place, prompt, Random())
+            line = await self.service.ask(
+                guild.id, converse.answer, place, prompt, Random(), self._recent
+            )
             text = with_living_emoji(line, guild)
             if places.lacking(channel, history=True):  # Discord asks that permission of a reply
                 await channel.send(text, suppress_embeds=True)

@@ -2,11 +2,12 @@
 
 import logging
 
+import aiohttp
 import discord
 from discord.ext import commands, tasks
 
 from bot.client import Babble
-from bot.engine import chores
+from bot.engine import chores, operate
 from bot.errors import StoreError
 
 log = logging.getLogger(__name__)
@@ -20,6 +21,7 @@ class Membership(commands.Cog):
     def __init__(self, bot: Babble) -> None:
         self.bot = bot
         self.service = bot.service
+        self._announced: set[int] = set()  # by Discord, in the present session
 
     async def cog_unload(self) -> None:
         self.roll_call.cancel()
@@ -30,9 +32,14 @@ class Membership(commands.Cog):
         if not self.roll_call.is_running():
             self.roll_call.start()
 
+    @commands.Cog.listener()
+    async def on_shard_connect(self, shard: int) -> None:
+        self._announced -= {guild.id for guild in self.bot.guilds if guild.shard_id == shard}
+
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._announced.add(guild.id)
         self.service.post(chores.arrive, guild.id, _now())
 
     @commands.Cog.listener()
@@ -41,15 +48,28 @@ class Membership(commands.Cog):
 
     @tasks.loop(hours=1)
     async def roll_call(self) -> None:
-        """Finds removals that happened offline. A server in an outage is still listed."""
+        """Finds removals that happened offline."""
         try:
             for server in await self.service.read(chores.joined):
-                shard = (server >> 22) % (self.bot.shard_count or 1)
-                if shard in self.bot.shards and self.bot.get_guild(server) is None:
+                shard = operate.shard_of(server, self.bot.shard_count or 1)
+                if shard in self.bot.shards and await self._has_left(server):
                     await self.service.write(chores.absent, server, _now())
             await self.service.scrub()
         except StoreError as error:
             log.error("%s", error)
+
+    async def _has_left(self, server: int) -> bool:
+        guild = self.bot.get_guild(server)
+        if guild is None:
+            return True
+        if guild.unavailable or server in self._announced:
+            return False
+        # discord.py keeps a server that a new session no longer lists.
+        try:
+            await self.bot.fetch_guild(server, with_counts=False)
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            return isinstance(error, discord.NotFound | discord.Forbidden)
+        return False
 
 
 async def setup(bot: Babble) -> None:

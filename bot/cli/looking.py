@@ -8,6 +8,7 @@ import click
 
 from bot.cli.console import database, note, server_option, show, source_option
 from bot.engine import explore, speak
+from bot.generate.recent import Recent
 from bot.model import Place, Wildness, author_id
 from bot.store.connection import Db, reading
 
@@ -48,9 +49,10 @@ def say(
 def print_speeches(
     db: Db, server: int, request: speak.Request, rng: Random, count: int = 1
 ) -> None:
+    recent = Recent()
     for number in range(count):
         with reading(db):
-            speech = speak.speak(db, Place(server), request, rng)
+            speech = speak.speak(db, Place(server), request, rng, recent)
         if not number and speech.untaught:
             note("Nothing is learned yet, so this is from the lyrics. Try `babble import FILE`.")
         if not number and speech.seed_shortened:

@@ -6,8 +6,10 @@ from random import Random
 from bot.engine import hearing
 from bot.engine.speak import around
 from bot.errors import BabbleError
-from bot.generate.compose import Composer, Seed
-from bot.model import LYRICS, SERVER, Place, Style
+from bot.generate.compose import Composer
+from bot.generate.recent import Recent
+from bot.generate.search import Seed
+from bot.model import LYRICS, SERVER, Place
 from bot.store.connection import Db
 from bot.store.counts import Token
 from bot.text.tokens import key, letters, tokenize
@@ -16,7 +18,7 @@ _WORDS_READ = 60
 _SEEDS_TRIED = 3
 
 
-def answer(db: Db, place: Place, prompt: str, rng: Random) -> str:
+def answer(db: Db, place: Place, prompt: str, rng: Random, recent: Recent) -> str:
     typed = [token for token in chain.from_iterable(tokenize(prompt)) if letters(token)]
     said = _spelled_out([letters(token) for token in typed])
 
@@ -27,7 +29,9 @@ def answer(db: Db, place: Place, prompt: str, rng: Random) -> str:
     for name in (SERVER, LYRICS):
         (source,) = hearing.speaking(db, place, [name])
         blocklist = hearing.blocklist(db, place.server)
-        composer = Composer([source.voice], rng, blocklist, capital=source.style is not Style.CHAT)
+        composer = Composer(
+            [source.voice], rng, blocklist, style=source.style, recent=recent.within(place.server)
+        )
         seeds = _most_telling(composer, typed[:_WORDS_READ])[:_SEEDS_TRIED]
         for seed in (*([token] for token in seeds), []):
             if line := around(composer, seed, True, echoes):

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
+import msgspec
+
 from bot.model import LOCAL_SERVER, SERVER, SHARED_ROOM, Message
 from bot.store import channels, consent, records, sources
 from bot.store.channels import Channel
@@ -16,22 +18,38 @@ KNOWN, FORGOTTEN, WORDLESS = "already learned", "forgotten or opted out", "nothi
 
 def hear(ledger: Ledger, server: int, messages: Sequence[Message]) -> None:
     """Learn from messages and edits as they happen, where learning is on."""
-    source = sources.ensure(ledger.db, server, SERVER)
-    settings = channels.among(ledger.db, server, {message.home for message in messages})
-    stored = records.edit_times(ledger.db, source, [m.id for m in messages if m.edited])
-    wanted, newest = [], {}
-    for message in messages:
-        channel = settings.get(message.home)
-        since = channel.learning_since if channel else 0
-        if since and (not message.edited or message.id >= since or message.id in stored):
-            wanted.append(message)
-            newest[message.home] = message.id
-        elif message.id in stored and message.edited > stored[message.id]:
-            # The old words must go, though the new ones may not be learned.
-            ledger.remove(Selection(server, source, [message.id]))
-    learn(ledger, server, source, wanted)
-    for home, message_id in newest.items():
-        channels.mark_heard(ledger.db, server, home, message_id)
+    db = ledger.db
+    settings = channels.among(db, server, {message.home for message in messages})
+    edits = [message for message in messages if message.edited]
+    relearned = _blank_old_versions(ledger, server, edits, settings) if edits else set()
+    wanted = [
+        message
+        for message in messages
+        if (channel := settings.get(message.home))
+        and channel.learning_since
+        and (not message.edited or message.id >= channel.learning_since or message.id in relearned)
+    ]
+    if wanted:
+        learn(ledger, server, sources.ensure(db, server, SERVER), wanted)
+    for home, newest in {message.home: message.id for message in wanted}.items():
+        channels.mark_heard(db, server, home, newest)
+
+
+def _blank_old_versions(
+    ledger: Ledger, server: int, edits: Sequence[Message], settings: dict[int, Channel]
+) -> set[int]:
+    """Unlearn the old words where the new may not replace them. Returns the other stored ids."""
+    replaceable = set()
+    for name, source in sources.named(ledger.db, server).items():
+        stored = records.edit_times(ledger.db, source, [edit.id for edit in edits])
+        for edit in edits:
+            if edit.id not in stored:
+                continue
+            if name == SERVER and edit.home in settings and settings[edit.home].learning_since:
+                replaceable.add(edit.id)
+            else:
+                learn(ledger, server, source, [msgspec.structs.replace(edit, text="")])
+    return replaceable
 
 
 def learn_typed(ledger: Ledger, server: int, message: Message) -> None:
@@ -49,8 +67,9 @@ def learn(
     db = ledger.db
     latest = {message.id: message for message in messages}
     if len(latest) < len(messages):
-        by_age = sorted(messages[::-1], key=lambda message: message.edited)
-        latest = {message.id: message for message in by_age}
+        for message in reversed(messages):  # the first of the latest versions wins
+            if message.edited >= latest[message.id].edited:
+                latest[message.id] = message
     skipped = Counter({KNOWN: len(messages) - len(latest)})
 
     forgotten = consent.forgotten_among(db, server, latest)

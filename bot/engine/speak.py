@@ -42,9 +42,7 @@ class Speech:
     untaught: bool  # the server has taught nothing, so the lyrics stood in
 
 
-def speak(
-    db: Db, place: Place, request: Request, rng: Random, recent: Recent | None = None
-) -> Speech:
+def speak(db: Db, place: Place, request: Request, rng: Random, recent: Recent) -> Speech:
     request = replace(
         request,
         source=request.source.strip().casefold() or SERVER,
@@ -64,7 +62,7 @@ def speak(
         sources[0].style,
         request.lines,
         originals,
-        recent or Recent(),
+        recent.within(place.server),
     )
     typed = (
         words.look_up(composer.heard, composer.blocklist, request.seed)

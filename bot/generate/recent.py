@@ -1,26 +1,32 @@
 """What has been said lately, so that the best-reading phrases are not said over and over."""
 
 from collections import OrderedDict
+from dataclasses import dataclass, field
 
 from bot.generate.search import Seed
 
 _PHRASES_KEPT = 8_000
 
 
+@dataclass(frozen=True)
 class Recent:
     """Holds no text: only hashes of three tokens in a row, salted anew by each process."""
 
-    def __init__(self) -> None:
-        self._said: OrderedDict[int, None] = OrderedDict()
+    server: int = 0
+    said: OrderedDict[int, None] = field(default_factory=OrderedDict)
+
+    def within(self, server: int) -> "Recent":
+        """The same bounded memory, in which one server's lines have no effect on another's."""
+        return Recent(server, self.said)
 
     def share_of(self, line: Seed) -> float:
-        return sum(phrase in self._said for phrase in _phrases(line)) / len(line)
+        return sum(phrase in self.said for phrase in self._phrases(line)) / len(line)
 
     def add(self, line: Seed) -> None:
-        self._said.update(dict.fromkeys(_phrases(line)))
-        while len(self._said) > _PHRASES_KEPT:
-            self._said.popitem(last=False)
+        self.said.update(dict.fromkeys(self._phrases(line)))
+        while len(self.said) > _PHRASES_KEPT:
+            self.said.popitem(last=False)
 
-
-def _phrases(line: Seed) -> list[int]:
-    return [hash((a.key, b.key, c.key)) for a, b, c in zip(line, line[1:], line[2:], strict=False)]
+    def _phrases(self, line: Seed) -> list[int]:
+        keys = [token.key for token in line]
+        return [hash((self.server, *keys[at : at + 3])) for at in range(len(keys) - 2)]

@@ -361,9 +361,10 @@ class Server:
     async def outage(self):
         await self.deliver([("GUILD_DELETE", {"id": str(self.id), "unavailable": True})])
 
-    async def remove_bot(self):
+    async def remove_bot(self, *, announced=True):
         del self._backend.guilds[self.id]
-        await self.deliver([("GUILD_DELETE", {"id": str(self.id)})])
+        if announced:
+            await self.deliver([("GUILD_DELETE", {"id": str(self.id)})])
 
     async def come_back(self, said_meanwhile):
         """End an outage, or invite the bot again."""

@@ -92,6 +92,16 @@ async def test_an_export_of_a_public_channel_is_shared_and_follows_deletes(serve
     assert await server.chart("walnut", source="old") == {"bread": 1}
 
 
+async def test_words_that_are_edited_away_leave_a_corpus_too(server):
+    message = await server.member.send(server.general, "walnut cake")
+    export = [(message.id, "walnut cake"), (message.id - 1, "walnut bread")]
+    await server.upload_export("old", export, server.general.id)
+    await server.member.edit(message, "walnut tart")
+    await server.upload_export("old", export, server.general.id)
+    assert await server.chart("walnut", source="old") == {"bread": 1}
+    assert await server.chart("walnut") == {"tart": 1}
+
+
 async def test_an_export_of_a_hidden_channel_is_spoken_only_there(server):
     staff = await server.channel(hidden=True)
     reply = await server.upload_export("minutes", [(staff.id + 1, "budget cuts")], staff.id)

@@ -58,3 +58,17 @@ async def test_a_server_that_only_the_command_line_has_used_is_left_alone(world)
     await world.restart()
     await world.restart(2 * GRACE)
     assert b"quokkas" in world.stored_bytes()
+
+
+async def test_a_removal_between_two_sessions_is_noticed_without_a_restart(
+    world, server, monkeypatch
+):
+    monkeypatch.setattr(chores, "GRACE_DAYS", 0)
+    neighbour = await world.server()
+    await neighbour.upload("tales", ["next door"])
+    await server.say("farewell quokkas")
+    await server.remove_bot(announced=False)
+    await world.reconnect()
+    await world.wait_hours(2)
+    assert b"quokkas" not in world.stored_bytes()
+    assert neighbour.learned("tales") == ["next door"]

@@ -103,6 +103,11 @@ def interaction(
         {"name": option, "type": types[type(value)], "value": value, "focused": option == focused}
         for option, value in options.items()
     ]
+    resolved = {}
+    for option in given:
+        if option["name"] == "user":
+            option |= {"type": 6, "value": str(option["value"])}
+            resolved = {"users": {option["value"]: user(int(option["value"]))}}
     command, _, subcommand = name.partition(" ")
     if subcommand:
         given = [{"name": subcommand, "type": 1, "options": given}]
@@ -118,5 +123,5 @@ def interaction(
         "member": membership() | {"user": user(member), "permissions": permissions},
         "app_permissions": _VIEW_SEND_AND_HISTORY,
         "attachment_size_limit": 10 << 20,
-        "data": {"id": "1", "name": command, "type": 1, "options": given},
+        "data": {"id": "1", "name": command, "type": 1, "options": given, "resolved": resolved},
     }

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 from aiohttp import web
@@ -110,12 +111,24 @@ class Discord:
         self.send([self.prepare(channel, text, author)])
         return self._last_id
 
-    def delete(self, channel: Channel, message_id: int) -> None:
+    def edit(self, channel: Channel, message_id: int, text: str) -> None:
         history = self._history[channel.id]
-        del history[bisect_left(history, (message_id,))]
-        data = {"id": message_id, "channel_id": channel.id, "guild_id": channel.server}
-        encoded = json.dumps({name: str(value) for name, value in data.items()})
-        self.gateway.dispatch(channel.server, "MESSAGE_DELETE", encoded)
+        at = bisect_left(history, (message_id,))
+        history[at] = message_id, text, history[at][2]
+        now = {"edited_timestamp": datetime.now(UTC).isoformat()}
+        data = payloads.message(channel, *history[at]) | now
+        self.gateway.dispatch(channel.server, "MESSAGE_UPDATE", json.dumps(data))
+
+    def delete(self, channel: Channel, *message_ids: int) -> None:
+        history = self._history[channel.id]
+        for message_id in message_ids:
+            del history[bisect_left(history, (message_id,))]
+        ids = list(map(str, message_ids))
+        event, data = (
+            ("MESSAGE_DELETE_BULK", {"ids": ids}) if ids[1:] else ("MESSAGE_DELETE", {"id": ids[0]})
+        )
+        data |= {"channel_id": str(channel.id), "guild_id": str(channel.server)}
+        self.gateway.dispatch(channel.server, event, json.dumps(data))
 
     async def command(
         self, channel: Channel, name: str, /, member: int = MEMBER, **options: object

@@ -1,0 +1,86 @@
+"""Each contender's part, to be run as a process of its own: python -m ... FUNCTION ARGUMENT..."""
+
+import json
+import random
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from benchmarks import measure
+
+LINES = 500
+
+
+def _texts(chat):
+    with Path(chat).open(encoding="utf-8") as file:
+        return [json.loads(line)["text"] for line in file]
+
+
+def markovify_build(chat, model):
+    import markovify
+
+    Path(model).write_text(markovify.NewlineText("\n".join(_texts(chat))).to_json(), "utf-8")
+
+
+def markovify_speak(model, common, rare):
+    import markovify
+
+    start = time.perf_counter()
+    text = markovify.NewlineText.from_json(Path(model).read_text("utf-8"))
+    load = time.perf_counter() - start
+    text.compile(inplace=True)
+    random.seed(1)
+
+    def seeded(word):
+        with suppress(markovify.text.ParamError, KeyError):
+            text.make_sentence_with_start(word, strict=False)
+
+    return {"load": load} | _lines(lambda _: text.make_sentence(), seeded, common, rare)
+
+
+def babble_speak(database, common, rare):
+    from bot.engine import speak
+    from bot.generate.recent import Recent
+    from bot.model import Place
+    from bot.store.connection import Location, connect, reading
+
+    db, rng, recent = connect(Location(Path(database))), random.Random(1), Recent()
+
+    def say(seed):
+        with reading(db):
+            speak.speak(db, Place(0), speak.Request(seed), rng, recent)
+
+    return _lines(say, say, common, rare)
+
+
+def _lines(plain, seeded, common, rare):
+    return {
+        "line": measure.each(plain, [""] * LINES),
+        "common": measure.each(seeded, common.split()),
+        "rare": measure.each(seeded, rare.split()),
+    }
+
+
+def cobe_batch(chat, brain):
+    from cobe.brain import Brain
+
+    learner = Brain(brain)
+    learner.start_batch_learning()
+    for text in _texts(chat):
+        learner.learn(text)
+    learner.stop_batch_learning()
+
+
+def cobe_live(chat, brain):
+    from cobe.brain import Brain
+
+    learner, texts = Brain(brain), _texts(chat)[:5000]
+    start = time.perf_counter()
+    for text in texts:
+        learner.learn(text)
+    return len(texts) / (time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
