@@ -71,7 +71,7 @@ async def test_a_failure_after_deferring_is_still_private(world, server, slow):
 async def test_a_bug_gives_a_short_private_reply_and_a_log_entry_without_text(
     server, errors, monkeypatch
 ):
-    def broken(db, place, request, rng):
+    def broken(db, place, request, *_):
         raise KeyError(request.seed)
 
     monkeypatch.setattr(speak, "speak", broken)
