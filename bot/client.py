@@ -1,12 +1,13 @@
 """The Discord client: it starts and stops the engine, and loads the cogs."""
 
 import asyncio
+import gc
 import hashlib
 import json
 import logging
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import aiohttp
@@ -74,6 +75,7 @@ class Babble(commands.AutoShardedBot):
         )
         self.settings = settings
         self.service = Service(settings.database)
+        self.message_hooks: list[Callable[[discord.Message], Awaitable[None]]] = []
 
     async def setup_hook(self) -> None:
         await self.service.open()
@@ -82,7 +84,9 @@ class Babble(commands.AutoShardedBot):
         await self._sync_commands()
 
     async def on_message(self, message: discord.Message) -> None:
-        """There are no prefix commands to look for."""
+        """Not cog listeners, which would each cost a task for every message."""
+        for hook in self.message_hooks:
+            await hook(message)
 
     async def close(self) -> None:
         try:
@@ -165,6 +169,7 @@ def _cancel_on_signal(task: asyncio.Task[None]) -> None:
 
 async def _serve(bot: Babble) -> None:
     await _log_in(bot, bot.settings)
+    gc.freeze()  # full collections stall the event loop, and need not visit the code
     assert bot.application_id
     log.info("Database: %s", bot.settings.database.path)
     log.info(

@@ -26,7 +26,9 @@ class Conversation(commands.Cog):
         self._called = Cooldown(5, bot.settings.cooldown)
         self._unprompted = Cooldown(1, 60)
 
-    @commands.Cog.listener()
+    async def cog_load(self) -> None:
+        self.bot.message_hooks.append(self.on_message)
+
     async def on_message(self, message: discord.Message) -> None:
         called = self._is_called(message)
         if not (called or self._feels_like_it(message)):

@@ -15,7 +15,9 @@ class Listening(commands.Cog):
         self.bot = bot
         self.service = bot.service
 
-    @commands.Cog.listener()
+    async def cog_load(self) -> None:
+        self.bot.message_hooks.append(self.on_message)
+
     async def on_message(self, message: discord.Message) -> None:
         channel = self.service.active.get(places.home_id(message.channel))
         if channel and channel.learning_since:

@@ -24,10 +24,10 @@ log = logging.getLogger(__name__)
 
 
 class Backlog:
-    MOST_MESSAGES = 50_000
+    MOST_MESSAGES = 100_000
     RETRY_SECONDS = 5.0
     _RETRIES_PER_REPORT = 60
-    _BATCH = 10_000
+    _BATCH = 50_000
 
     def __init__(self, writer: Worker) -> None:
         self._writer = writer

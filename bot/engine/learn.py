@@ -9,7 +9,7 @@ import msgspec
 from bot.model import LOCAL_SERVER, SERVER, SHARED_ROOM, Message
 from bot.store import channels, consent, records, sources
 from bot.store.channels import Channel
-from bot.store.ledger import Ledger, chunks_of
+from bot.store.ledger import Ledger
 from bot.store.records import Selection
 from bot.text.clean import clean
 
@@ -90,13 +90,13 @@ def learn(
         ledger.remove(Selection(server, source, replaced))
 
     for room, heard in _by_room(ledger, server, latest.values()).items():
-        chunks = [chunks_of(clean(message.text)) for message in heard]
-        skipped[WORDLESS] += chunks.count([])
-        if not all(chunks):
+        texts = [clean(message.text) for message in heard]
+        skipped[WORDLESS] += texts.count("")
+        if not all(texts):
             # An edit keeps a record even without words, so that an older version stays out.
-            kept = [bool(some or m.edited) for m, some in zip(heard, chunks, strict=True)]
-            heard, chunks = list(compress(heard, kept)), list(compress(chunks, kept))
-        ledger.add(sources.ensure_chain(db, source, room), heard, chunks, import_id)
+            kept = [bool(text or m.edited) for m, text in zip(heard, texts, strict=True)]
+            heard, texts = list(compress(heard, kept)), list(compress(texts, kept))
+        ledger.add(sources.ensure_chain(db, source, room), heard, texts, import_id)
     return +skipped
 
 

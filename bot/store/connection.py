@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import msgspec
 
@@ -186,6 +187,12 @@ def number(db: Db, query: str, *parameters: object) -> int:
 def listed(values: Iterable[object]) -> str:
     """Values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return msgspec.json.encode(list(values)).decode()
+
+
+def gathered(db: Db, columns: str, rows: str, *parameters: object) -> list[Any]:
+    """`SELECT columns FROM rows` in one step: each step of a query hands the GIL over."""
+    query = f"SELECT json_group_array(json_array({columns})) FROM {rows}"
+    return msgspec.json.decode(db.execute(query, parameters).fetchone()[0], type=list)
 
 
 def insert(db: Db, statement: str, rows: Sequence[Sequence[object]]) -> None:

@@ -10,19 +10,6 @@ from bot.store.records import Record, Selection
 from bot.store.rows import Packer
 from bot.store.sources import Chain
 from bot.store.tally import Tally
-from bot.store.vocabulary import LINE_END
-
-_BETWEEN_LINES = f" {LINE_END} "
-
-
-def chunks_of(text: str) -> list[str]:
-    """A cleaned text as the ledger takes it; empty if there is nothing to learn."""
-    if "\n" in text:
-        text = _BETWEEN_LINES.join(filter(str.strip, text.split("\n")))
-    chunks = text.split()
-    if chunks:
-        chunks.append(LINE_END)
-    return chunks
 
 
 class Ledger:
@@ -34,12 +21,12 @@ class Ledger:
         self,
         chain: Chain,
         messages: Sequence[Message],
-        chunks: Sequence[Sequence[str]],
+        cleaned: Sequence[str],
         import_id: int = 0,
     ) -> None:
-        """Record and count messages that are not stored yet."""
+        """Record and count messages that are not stored yet, given their cleaned texts."""
         tally = self._tally(chain.id)
-        packed = tally.vocabulary.encode(chunks)
+        packed = tally.vocabulary.encode(cleaned)
         source, chain_id = chain.source, chain.id
         insert(
             self.db,

@@ -1,6 +1,8 @@
 """What one transaction adds to a chain and takes from it, and how that reaches the counts."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,17 +23,17 @@ from bot.store.vocabulary import Vocabulary
 
 # Counting is much cheaper in bulk. These bound the memory that waiting for it takes.
 _MOST_BYTES = 64_000_000
-_MOST_TOKENS = 400_000
+_MOST_TOKENS = 450_000
 _SLICE = 500_000
 
 
 class Tally:
-    def __init__(self, db: Db, chain: int) -> None:
+    def __init__(self, db: Db, chain_id: int) -> None:
         self._db = db
-        self._chain = chain
+        self._chain = chain_id
         self._streams = {1: bytearray(), -1: bytearray()}
         self._messages = 0
-        self.vocabulary = Vocabulary(db, chain)
+        self.vocabulary = Vocabulary(db, chain_id)
 
     def note(self, records: list[bytes], sign: int) -> None:
         """Count the packed tokens of some messages in (sign 1) or out (sign -1)."""
@@ -82,8 +84,13 @@ def _uses(streams: dict[int, Stream]) -> tuple[Stream, NDArray[np.int64]]:
 
 def _rows(stream: Stream, hashes: NDArray[np.uint32]) -> Iterator[Rows]:
     prints = (fingerprints(hashes[part >> SPELLING_BITS], part == 0) for part in _slices(stream))
+    parts = chain(transitions(stream), prints)
     if len(stream) < _SLICE // 2:
-        yield joined([*transitions(stream), *prints])
-    else:
-        yield from transitions(stream)
-        yield from prints
+        yield joined(list(parts))
+        return
+    # Sorting needs no GIL, so a second core can count the next part while this one is written.
+    with ThreadPoolExecutor(1) as counter:
+        coming = counter.submit(next, parts, None)
+        while (rows := coming.result()) is not None:
+            coming = counter.submit(next, parts, None)
+            yield rows

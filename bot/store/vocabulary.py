@@ -1,23 +1,21 @@
 """A chain's tokens while it is being changed: text to ids, and how often each is used."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, filterfalse
+from array import array
+from collections.abc import Collection, Iterable
+from itertools import accumulate, pairwise, repeat
 from zlib import crc32
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.errors import StoreError
 from bot.store import upkeep
-from bot.store.connection import Db, insert, listed, number
+from bot.store.connection import Db, gathered, insert, listed, number
 from bot.store.rows import FINGERPRINT, SPELLING_BITS, TOKEN, Stream
-from bot.text.tokens import key, letters, split_chunk
+from bot.text.numbering import Numbering
+from bot.text.tokens import key, letters
 
-LINE_END = "\0"  # cleaning removes it from text, so nobody can type it
-_END = bytes(TOKEN.itemsize)
 _SPELLINGS = 1 << SPELLING_BITS
-_CHUNKS_KEPT = 250_000
 _TOKENS_AT_ONCE = 20_000
 
 
@@ -27,33 +25,36 @@ def word_hash(token: str) -> int:
     return crc32(word.encode()) | 1 if word else 0
 
 
-def spellings(db: Db, chain_id: int, ids: Iterable[int]) -> dict[int, str]:
-    return dict(
-        db.execute(
-            """SELECT id, coalesce(spelling, key) FROM tokens
-               WHERE chain = ? AND id IN (SELECT value FROM json_each(?))""",
-            (chain_id, listed(ids)),
-        )
+def spellings(db: Db, chain_id: int, ids: Collection[int]) -> dict[int, str]:
+    rows = "tokens WHERE chain = ? AND id IN (SELECT value FROM json_each(?))"
+    return (
+        dict(gathered(db, "id, coalesce(spelling, key)", rows, chain_id, listed(ids)))
+        if ids
+        else {}
     )
 
 
 def keys_of(db: Db, chain_id: int, numbers: Iterable[int]) -> dict[int, str]:
-    (found,) = db.execute(
-        """SELECT json_group_object(value, (SELECT key FROM tokens WHERE chain = ?
-               AND id >= value * 256 ORDER BY id LIMIT 1)) FROM json_each(?)""",
-        (chain_id, listed(numbers)),
-    ).fetchone()
-    return msgspec.json.decode(found, type=dict[int, str])
+    first_spelling = (
+        "SELECT key FROM tokens WHERE chain = ? AND id >= value * 256 ORDER BY id LIMIT 1"
+    )
+    return dict(
+        gathered(db, f"value, ({first_spelling})", "json_each(?)", chain_id, listed(numbers))
+    )
 
 
 class Vocabulary:
-    """Lives inside one transaction, so it is never stale and holds nothing forgotten."""
+    """Lives inside one transaction, so it is never stale and holds nothing forgotten.
+
+    Text is first numbered without the database; then the new tokens get their ids all at once.
+    """
 
     def __init__(self, db: Db, chain_id: int) -> None:
         self._db = db
         self._chain = chain_id
-        self._chunks: dict[str, bytes] = {}
-        self._ids: dict[str, bytes] = {}
+        self._numbering = Numbering()
+        self._tokens, self._keys, self._ids = [""], [""], array("I", [0])  # by number
+        self._stored: dict[str, int] = {}
         self._newest_of_key: dict[str, int] = {}
         highest = number(db, "SELECT max(id) FROM tokens WHERE chain = ?", chain_id)
         self._last_key = self._last_stored_key = highest >> SPELLING_BITS
@@ -61,97 +62,91 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self._ids)
 
-    def encode(self, messages: Sequence[Sequence[str]]) -> list[bytes]:
-        """Each message's packed token ids, from its whitespace-separated chunks."""
-        known = self._chunks
-        if len(known) > _CHUNKS_KEPT:
-            known.clear()
-        known[LINE_END] = _END
-        new = dict.fromkeys(filterfalse(known.__contains__, chain.from_iterable(messages)))
-        splits = list(map(split_chunk, new))
-        self._number(chain.from_iterable(splits))
-        join, token_id, chunk_ids = b"".join, self._ids.__getitem__, known.__getitem__
-        known.update(zip(new, [join(map(token_id, split)) for split in splits], strict=True))
-        return [join(map(chunk_ids, chunks)) for chunks in messages]
+    def encode(self, cleaned: Iterable[str]) -> list[bytes]:
+        """Each text's packed token ids."""
+        return self._with_ids(self._numbering.of_texts(cleaned))
 
-    def encode_tokens(self, messages: Sequence[Sequence[Sequence[str]]]) -> list[bytes]:
+    def encode_tokens(self, messages: Iterable[Iterable[Iterable[str]]]) -> list[bytes]:
         """The same, from each message's lines of tokens."""
-        self._number(token for lines in messages for line in lines for token in line)
-        return [
-            b"".join(b"".join(map(self._ids.__getitem__, line)) + _END for line in lines)
-            for lines in messages
-        ]
+        return self._with_ids(list(map(self._numbering.of_lines, messages)))
 
-    def _number(self, tokens: Iterable[str]) -> None:
-        ids, newest = self._ids, self._newest_of_key
-        keys = {token: key(token) for token in filterfalse(ids.__contains__, tokens)}
+    def _with_ids(self, numbered: list[bytes]) -> list[bytes]:
+        self._give_ids(self._numbering.take_new())
+        ids = np.frombuffer(self._ids, np.uint32)[np.frombuffer(b"".join(numbered), TOKEN)]
+        packed = ids.astype(TOKEN, copy=False).tobytes()
+        borders = accumulate(map(len, numbered), initial=0)
+        return [packed[start:stop] for start, stop in pairwise(borders)]
+
+    def _give_ids(self, tokens: list[str]) -> None:
+        keys, newest = list(map(key, tokens)), self._newest_of_key
         if self._last_stored_key:
-            self._load(set(keys.values()).difference(newest))
-        for token, token_key in keys.items():
-            if token in ids:
-                continue
-            token_id = newest.get(token_key, 0)
-            if not token_id:
-                self._last_key += 1
-                token_id = self._last_key << SPELLING_BITS
-            elif (token_id + 1) % _SPELLINGS:  # past 256 spellings, the last one stands in
-                token_id += 1
-            newest[token_key] = token_id
-            ids[token] = token_id.to_bytes(TOKEN.itemsize, "little")
-        if self._last_key >= FINGERPRINT:
-            raise StoreError("A chain has reached its limit of 16 million different words.")
+            self._load(set(keys).difference(newest))
+        for token, token_key in zip(tokens, keys, strict=True):
+            if not (token_id := self._stored.pop(token, 0)):
+                token_id = newest.get(token_key, 0)
+                if not token_id:
+                    self._last_key += 1
+                    token_id = self._last_key << SPELLING_BITS
+                elif (token_id + 1) % _SPELLINGS:  # past 256 spellings, the last one stands in
+                    token_id += 1
+                newest[token_key] = token_id
+            if self._last_key >= FINGERPRINT:
+                raise StoreError("A chain has reached its limit of 16 million different words.")
+            self._ids.append(token_id)
+        self._tokens += tokens
+        self._keys += keys
 
     def _load(self, keys: set[str]) -> None:
-        for token_id, token_key, token in self._db.execute(
-            """SELECT id, key, coalesce(spelling, key) FROM tokens INDEXED BY tokens_by_key
-               WHERE chain = ? AND key IN (SELECT value FROM json_each(?)) ORDER BY key, id""",
-            (self._chain, listed(keys)),
+        for token_id, token_key, token in gathered(
+            self._db,
+            "id, key, coalesce(spelling, key)",
+            """tokens INDEXED BY tokens_by_key
+               WHERE chain = ? AND key IN (SELECT value FROM json_each(?))""",
+            self._chain,
+            listed(keys),
         ):
-            self._ids[token] = token_id.to_bytes(TOKEN.itemsize, "little")
-            self._newest_of_key[token_key] = token_id
+            self._stored[token] = token_id
+            self._newest_of_key[token_key] = max(token_id, self._newest_of_key.get(token_key, 0))
 
     def save(self, used: Stream, changes: NDArray[np.int64]) -> tuple[NDArray[np.uint32], int]:
         """Store the change in each used token's count. The vocabulary is spent afterwards.
 
         Returns the word hashes by key number, and the change in the number of different words.
         """
-        self._chunks.clear()
-        self._newest_of_key.clear()
-        tokens = list(self._ids)
-        ids, firsts = np.unique(
-            np.fromiter(self._ids.values(), "S4").view(TOKEN), return_index=True
-        )
-        self._ids.clear()
-        at_hand = np.isin(used, ids)
-        names = np.empty(len(used), object)
-        names[at_hand] = np.array(tokens, object)[firsts[ids.searchsorted(used[at_hand])]]
-        if not at_hand.all():
-            missing = used[~at_hand].tolist()
-            names[~at_hand] = list(
-                map(spellings(self._db, self._chain, missing).__getitem__, missing)
-            )
+        del self._numbering, self._newest_of_key, self._stored  # counting needs the memory
+        only_removed = used[~np.isin(used, self._ids)].tolist()
+        for token_id, token in spellings(self._db, self._chain, only_removed).items():
+            self._ids.append(token_id)
+            self._tokens.append(token)
+            self._keys.append(key(token))
+        ids, firsts = np.unique(self._ids, return_index=True)
+        if not np.array_equal(ids[1:], used):
+            raise ValueError("a record holds a token that is not stored")
 
-        key_numbers = used >> SPELLING_BITS
         hashes = np.zeros(self._last_key + 1, np.uint32)
-        hashes[key_numbers] = np.fromiter(map(word_hash, names), np.uint32, len(names))
         for start in range(0, len(used), _TOKENS_AT_ONCE):
             part = slice(start, start + _TOKENS_AT_ONCE)
-            self._count(used[part].tolist(), names[part].tolist(), changes[part].tolist())
+            numbers = firsts[1:][part].tolist()
+            tokens = [self._tokens[each] for each in numbers]
+            hashes[used[part] >> SPELLING_BITS] = list(map(word_hash, tokens))
+            keys = [self._keys[each] for each in numbers]
+            self._count(used[part].tolist(), keys, tokens, changes[part].tolist())
+        del self._tokens, self._keys
         new_words = np.count_nonzero(hashes[self._last_stored_key + 1 :])
         lost_keys = self._drop_unused(used[changes <= 0].tolist())
         return hashes, int(new_words - np.count_nonzero(hashes[lost_keys]))
 
-    def _count(self, ids: list[int], tokens: list[str], changes: list[int]) -> None:
+    def _count(
+        self, ids: list[int], keys: list[str], tokens: list[str], changes: list[int]
+    ) -> None:
+        spelled = [
+            None if token == its_key else token for token, its_key in zip(tokens, keys, strict=True)
+        ]
         insert(
             self._db,
             """INSERT INTO tokens VALUES {}
                ON CONFLICT (chain, id) DO UPDATE SET count = count + excluded.count""",
-            [
-                (self._chain, token_id, token_key, None if token == token_key else token, change)
-                for token_id, token, token_key, change in zip(
-                    ids, tokens, map(key, tokens), changes, strict=True
-                )
-            ],
+            list(zip(repeat(self._chain), ids, keys, spelled, changes)),
         )
 
     def _drop_unused(self, ids: list[int]) -> list[int]:

@@ -82,7 +82,7 @@ WHOLE_SYMBOL = rf"(?x){SYMBOL}\Z"
 # an opener, a word and three trailing marks. It must split them as PIECE would.
 COMMON_CHUNK = rf"""(?x)
     (["(\[])?
-    (?![xX][dD]|.[_.]|[dD]:|(?:{_SHORTENED})\.)
-    ((?:~?/|--?|[\#$@!.])?[a-zA-Z0-9]++(?:[\-'/_.=@+][a-zA-Z0-9]++)*+/?)
+    (?![xX][dD]|[^1-9][_.]|[dD]:|(?:{_SHORTENED})\.)
+    ((?:~?/|--?|[\#$@!.])?[a-zA-Z0-9]++(?:(?:[\-'/_.=@+]|:(?=[0-9]))[a-zA-Z0-9]++)*+/?)
     ([")\]])? ([.!?]++|,|[:;]$)? ([")\]])?
 """

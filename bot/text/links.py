@@ -1,5 +1,7 @@
 """Recognizes links, invites and e-mail addresses."""
 
+import re
+
 from bot.text.patterns import ALNUM, compiled
 
 _LABEL = rf"[{ALNUM}\-]"
@@ -12,16 +14,17 @@ _LINK = rf"""(?xi)
     | (?<![{_LABEL}/]|{_LABEL}\.)(?:{_LABEL}++\.)++{_LETTER}{{2,24}}+(?::\d{{1,5}})?/
     | {ALNUM}[_+\-]{{0,3}}@(?:{_LABEL}++\.)+{_LETTER}{{2}}
 """
+_HINT = re.compile(r"[.:@](?:(?<=:)//|(?<=\.)[^\s./]++/|(?<=@)[^\s.@]++\.|(?<=[wW][wW]\.))").search
 
 
 def may_hold_link(text: str) -> bool:
     """A quick test that no link passes unnoticed."""
-    return "/" in text or "@" in text or "ww." in text.lower()
+    return _HINT(text) is not None if "/" in text or "@" in text else "ww." in text.lower()
 
 
 def link_start(text: str) -> int | None:
     """Where the first link gives itself away, if there is one."""
-    if may_hold_link(text) and ("." in text or "://" in text):
+    if may_hold_link(text):
         found = compiled(_LINK).search(text)
         return found.start() if found else None
     return None

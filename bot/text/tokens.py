@@ -29,6 +29,7 @@ GLUE = "\x1f"  # str.split() takes it for whitespace, so nobody can type it into
 
 _OPENERS = frozenset("([{<\"'“‘„«「『（【*_`")
 _NOT_ALNUM = bytes(code for code in range(128) if not chr(code).isalnum())
+_PLAINLY_A_WORD = re.compile(r"[/~.\-]{0,2}[a-wyzA-WYZ0-9][a-zA-Z0-9]").match  # no face starts so
 _COMMON = re.compile(COMMON_CHUNK).fullmatch
 
 
@@ -112,7 +113,7 @@ def letters(token: str) -> str:
     if token.isascii() and token.isalnum() and token[0] not in "xX":
         return token.lower()
     text = token.strip(GLUE)
-    if compiled(WHOLE_SYMBOL).match(text):
+    if not _PLAINLY_A_WORD(text) and compiled(WHOLE_SYMBOL).match(text):
         return ""
     if text.isascii():
         return text.encode().translate(None, _NOT_ALNUM).decode().lower()
