@@ -28,6 +28,8 @@ class Backlog:
     RETRY_SECONDS = 5.0
     _RETRIES_PER_REPORT = 60
     _BATCH = 50_000
+    _FLOOD = 200  # entries that came during one write
+    _GATHER_SECONDS = 2.0
 
     def __init__(self, writer: Worker) -> None:
         self._writer = writer
@@ -37,6 +39,7 @@ class Backlog:
         self._last_of: dict[int, int] = {}  # each server's newest entry, counted from the start
         self._progress = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
+        self._awaited = asyncio.Event()
         self._closing = asyncio.Event()
 
     def __len__(self) -> int:
@@ -62,6 +65,7 @@ class Backlog:
         """Wait until what the server has queued so far is stored; False if that takes too long."""
         mark = self._last_of.get(server, 0)
         if self._written < mark:
+            self._awaited.set()
             with suppress(TimeoutError):
                 async with asyncio.timeout(patience):
                     while self._written < mark:
@@ -71,6 +75,7 @@ class Backlog:
     async def close(self) -> None:
         """Write what is queued. Chores wait for the next start."""
         self._closing.set()
+        self._awaited.set()
         self.wake()
         assert self._task
         await self._task
@@ -80,6 +85,7 @@ class Backlog:
         while True:
             try:
                 if self._entries:
+                    await self._gather()
                     await self._write_batch()
                 more_chores = not self._closing.is_set() and await self._writer.run(_do_chores)
             except StoreError as error:
@@ -99,6 +105,14 @@ class Backlog:
                 failures = 0
             if not (self._entries or more_chores):
                 return
+
+    async def _gather(self) -> None:
+        """In a flood, let the batch grow while nobody waits, as each server has a fixed cost."""
+        if self._FLOOD < len(self) < self._BATCH and not self._awaited.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._awaited.wait(), self._GATHER_SECONDS)
+        if len(self) <= self._BATCH and not self._closing.is_set():
+            self._awaited.clear()
 
     async def _write_batch(self) -> None:
         missed = dict(self._missed)
