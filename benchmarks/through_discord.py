@@ -17,6 +17,7 @@ from tests.loopback import Discord, until
 from tests.loopback.payloads import MEMBER
 
 _BOTS = str(Path(__file__).with_name("bots.py"))
+_PAUSE = 0.1  # seconds between requests while other work goes on
 _STREAM = 1_000  # messages a second, into the one server that is being asked
 
 
@@ -78,7 +79,7 @@ async def features(chat, more, folder):
     async with Discord() as discord:
         channel = discord.add_server()
         past = discord.add_channel(channel.server)
-        discord.add_history(past, texts[:100_000])
+        discord.add_history(past, texts[:50_000])
         server = "--server", str(channel.server)
         # One member gets a tenth of the messages, to be imitated and forgotten.
         with chat.open(encoding="utf-8") as lines, (folder / "chat.jsonl").open("w") as file:
@@ -94,6 +95,7 @@ async def features(chat, more, folder):
                     start = time.perf_counter()
                     await ask()
                     seconds.append(time.perf_counter() - start)
+                    await asyncio.sleep(_PAUSE if going else 0)
                 return name, *spread(seconds), _longest_stall(bot, since)
 
             def babble(**options):
@@ -184,7 +186,7 @@ async def features(chat, more, folder):
 
             for name, work in {
                 f"{_STREAM:,} messages a second stream in": stream,
-                "100,000 are backfilled": backfill,
+                "50,000 are backfilled": backfill,
                 "200,000 are imported": import_beside,
                 "a tenth is forgotten": lambda: discord.command(channel, "privacy forget"),
             }.items():

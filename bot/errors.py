@@ -16,6 +16,6 @@ class StoreError(BabbleError):
 class UnknownWord(BabbleError):
     """A seed or a chart's context holds a word that cannot be said here."""
 
-    def __init__(self, word: str, nearest: list[str]) -> None:
+    def __init__(self, word: str, nearest: list[str], where: str) -> None:
         hint = f" Nearest known words: {', '.join(nearest)}" if nearest else ""
-        super().__init__(f"I don't know “{word}” here.{hint}")
+        super().__init__(f"I don't know “{word}” {where}.{hint}")

@@ -45,6 +45,12 @@ class Conversation(commands.Cog):
     def _is_called(self, message: discord.Message) -> bool:
         # Not mentioned_in, which is true for @everyone. A reply with its ping off has no mention.
         replied_to = message.reference and message.reference.resolved
+        if (
+            message.role_mentions
+            and message.guild
+            and message.guild.self_role in message.role_mentions
+        ):
+            return True  # Discord's picker offers the bot's own role under the same name
         return self.bot.user in message.mentions or (
             isinstance(replied_to, discord.Message) and replied_to.author == self.bot.user
         )

@@ -114,7 +114,7 @@ class History(commands.Cog):
         except discord.NotFound as error:
             if not places.is_gone(error):
                 raise
-            await self.service.erase(forget.place_deleted, scan.server, scan.place)
+            await self.service.erase(forget.place_deleted, scan.server, scan.place, scan.channel)
             return
         except discord.Forbidden:
             pass
@@ -143,7 +143,7 @@ class History(commands.Cog):
             return
         cursor = min(present) if len(present) == _STRETCH else scan.oldest
         reached = replace(scan, cursor=cursor, seen=scan.seen + len(present))
-        stretch = history.Stretch(scan, reached, messages, present, threads)
+        stretch = history.Findings(scan, reached, messages, present, threads)
         # The news of a lost permission can come after that page, so ask before unlearning.
         if scan.backfill and reached.done:
             vanished = await self.service.read(history.vanished, stretch)

@@ -19,9 +19,12 @@ class Listening(commands.Cog):
         self.bot.message_hooks.append(self.on_message)
 
     async def on_message(self, message: discord.Message) -> None:
-        channel = self.service.active.get(places.home_id(message.channel))
-        if channel and channel.learning_since:
+        if self._is_learning(message.channel):
             self._hear(message)
+
+    def _is_learning(self, channel: discord.abc.Snowflake) -> bool:
+        settings = self.service.active.get(places.home_id(channel))
+        return bool(settings and settings.learning_since)
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
@@ -46,12 +49,12 @@ class Listening(commands.Cog):
     def _deleted(self, server: int | None, channel_id: int, ids: Collection[int]) -> None:
         if server:
             channel = self.bot.get_channel(channel_id)
-            learning = channel is None or places.home_id(channel) in self.service.active
+            learning = channel is None or self._is_learning(channel)
             self.service.post(forget.messages_deleted, server, ids, learning)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        self.service.post(forget.place_deleted, event.guild_id, event.thread_id)
+        self.service.post(forget.place_deleted, event.guild_id, event.thread_id, event.parent_id)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import math
 from asyncio import to_thread
+from typing import cast
 
 import discord
 from discord import app_commands
@@ -13,6 +15,7 @@ from bot.engine import export, forget, privacy
 from bot.errors import BabbleError
 from bot.store.consent import Rule
 from cogs import places
+from cogs.guards import Cooldown
 from cogs.replies import Interaction, counted, listing, think, whisper
 
 
@@ -20,6 +23,14 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
     def __init__(self, bot: Babble) -> None:
         self.bot = bot
         self.service = bot.service
+        self._wipes = Cooldown(10, 4 * bot.settings.cooldown)
+
+    def pace(self, interaction: Interaction) -> None:
+        """Wiping the file holds up every server's writes, so nobody may keep it going."""
+        if wait := self._wipes.wait_for(interaction.user.id):
+            raise BabbleError(
+                f"I have just been forgetting for you. Try again in {math.ceil(wait)} s."
+            )
 
     @app_commands.command(description="What is stored about you, and where the bot learns")
     async def status(self, interaction: Interaction) -> None:
@@ -61,12 +72,14 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
 
     @app_commands.command(description="Let the bot learn from you again, from now on")
     async def optin(self, interaction: Interaction) -> None:
+        self.pace(interaction)  # here, because an opt-out is never refused
         await think(interaction)
         await self.service.write(privacy.opt_in, *_member(interaction), interaction.id)
         await whisper(interaction, "I learn from what you say from now on, where learning is on.")
 
     @app_commands.command(description="Forget your messages so far, but go on learning")
     async def forget(self, interaction: Interaction) -> None:
+        self.pace(interaction)
         await think(interaction)
         so_far = Rule(interaction.user.id, last=interaction.id)
         gone = await self.service.erase(forget.forget, places.server_of(interaction), so_far)
@@ -104,8 +117,10 @@ def _member(interaction: Interaction) -> tuple[int, int]:
 @app_commands.context_menu(name="Forget this message")
 async def forget_message(interaction: Interaction, message: discord.Message) -> None:
     allowed = interaction.permissions
-    if message.author != interaction.user and not (allowed.manage_guild or allowed.manage_messages):
-        raise BabbleError("Only its author or a moderator can have me forget a message.")
+    if not (allowed.manage_guild or allowed.manage_messages):
+        if message.author != interaction.user:
+            raise BabbleError("Only its author or a moderator can have me forget a message.")
+        cast(Privacy, interaction.client.get_cog("privacy")).pace(interaction)
     await think(interaction)
     server = places.server_of(interaction)
     gone = await interaction.client.service.erase(forget.forget_messages, server, [message.id])

@@ -18,7 +18,7 @@ _HELP = """\
 What you type is learned. Commands:
   /babble [seed:] [source:] [mix:] [user:] [lines:] [wildness:] [anywhere:]
   /chain next words:   /chain stats   /help   /quit"""
-_OPTION = re.compile(r"(?:^|\s)(seed|source|mix|user|lines|wildness|anywhere|words):")
+_OPTION = re.compile(r"(?:^|\s)(seed|source|mix|user|lines|wildness|anywhere|words):", re.I)
 
 
 @click.command()
@@ -44,7 +44,7 @@ def chat(server: int) -> None:
 
 def _command(db: Db, server: int, line: str, rng: Random) -> None:
     command, *rest = map(str.strip, _OPTION.split(line))
-    options = dict(zip(rest[::2], rest[1::2], strict=True))
+    options = dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
     source = options.get("source", SERVER)
     match command.split():
         case ["/babble", *seed]:
@@ -70,5 +70,5 @@ def _request(options: dict[str, str]) -> speak.Request:
         author_id(options.get("user")),
         int(lines),
         Wildness(wildness),
-        options.get("anywhere", "").lower() == "true",
+        options.get("anywhere", "").lower() in ("true", "yes", "1"),
     )

@@ -66,9 +66,11 @@ def import_files(
             if report.unshared:
                 note(
                     f"Not shared: the text of {len(report.unshared)} channel(s) not known to be "
-                    "public is spoken only there. To share it (never if it is age-restricted), "
-                    "import again with --share."
+                    "public is kept to those channels. To share it (never if it is "
+                    "age-restricted), import again with --share."
                 )
+            elif share:
+                note("The whole server can hear it.")
             if report.learned and not dry_run:
                 note(
                     f"To take it back: babble undo {report.import_id}"

@@ -76,7 +76,7 @@ def forget_text(
                 gone += chores.erase(db, forget.forget_everything, each, now)
             else:
                 gone += chores.erase(db, forget.forget, each, rule)
-    show(f"Forgot {gone:,} messages.")
+    show(f"Forgot {gone:,} message{'s' * (gone != 1)}.")
     if server is None and not all_servers and set(known) - {LOCAL_SERVER}:
         note("That was in the local server only. For Discord, add --server ID or --all-servers.")
 

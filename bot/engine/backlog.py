@@ -29,7 +29,6 @@ class Backlog:
     _RETRIES_PER_REPORT = 60
     _BATCH = 50_000
     _FLOOD = 200  # entries that came during one write
-    _GATHER_SECONDS = 2.0
 
     def __init__(self, writer: Worker) -> None:
         self._writer = writer
@@ -39,7 +38,7 @@ class Backlog:
         self._last_of: dict[int, int] = {}  # each server's newest entry, counted from the start
         self._progress = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
-        self._awaited = asyncio.Event()
+        self._waiters = 0
         self._closing = asyncio.Event()
 
     def __len__(self) -> int:
@@ -65,17 +64,20 @@ class Backlog:
         """Wait until what the server has queued so far is stored; False if that takes too long."""
         mark = self._last_of.get(server, 0)
         if self._written < mark:
-            self._awaited.set()
-            with suppress(TimeoutError):
+            self._waiters += 1
+            try:
                 async with asyncio.timeout(patience):
                     while self._written < mark:
                         await self._progress.wait()
+            except TimeoutError:
+                pass
+            finally:
+                self._waiters -= 1
         return self._written >= mark
 
     async def close(self) -> None:
         """Write what is queued. Chores wait for the next start."""
         self._closing.set()
-        self._awaited.set()
         self.wake()
         assert self._task
         await self._task
@@ -107,12 +109,12 @@ class Backlog:
                 return
 
     async def _gather(self) -> None:
-        """In a flood, let the batch grow while nobody waits, as each server has a fixed cost."""
-        if self._FLOOD < len(self) < self._BATCH and not self._awaited.is_set():
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._awaited.wait(), self._GATHER_SECONDS)
-        if len(self) <= self._BATCH and not self._closing.is_set():
-            self._awaited.clear()
+        """Let a batch grow while a flood lasts and nobody waits: each server has a fixed cost."""
+        size = self._FLOOD
+        while size < len(self) < self._BATCH // 2 and not self._waiters:
+            size = len(self)
+            for _ in range(8):  # turns of the event loop, enough for a frame to become an entry
+                await asyncio.sleep(0)
 
     async def _write_batch(self) -> None:
         missed = dict(self._missed)

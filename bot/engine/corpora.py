@@ -60,7 +60,7 @@ class Corpus:
 def corpus_name(name: str) -> str:
     name = name.strip().casefold()
     if name in (SERVER, LYRICS):
-        raise BabbleError(f"“{name}” is a built-in source. Choose another name for the corpus.")
+        raise BabbleError(f"“{name}” is a built-in source, and cannot be the name of a corpus.")
     if not _NAME.fullmatch(name):
         raise BabbleError("A corpus name is 1 to 32 letters, digits, spaces, - and _.")
     return name
@@ -169,12 +169,12 @@ def undo_import(ledger: Ledger, server: int, import_id: int) -> int:
     return ledger.remove(Selection(server, import_id=import_id))
 
 
-def corpora(db: Db, server: int, rooms: set[int] | None = None) -> list[Corpus]:
-    """The server's corpora that have something to say in `rooms`, or anywhere."""
+def corpora(db: Db, server: int) -> list[Corpus]:
+    """The server's corpora that have anything in them."""
     return [
         Corpus(name, sources.style(db, source), sum(chain.messages for chain in heard))
         for name, source in sources.named(db, server).items()
-        if name != SERVER and (heard := sources.chains(db, source, rooms))
+        if name != SERVER and (heard := sources.chains(db, source))
     ]
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from bot.engine import hearing, words
 from bot.errors import BabbleError
+from bot.generate.voice import substance, text_of
 from bot.model import Place
 from bot.store import sources
 from bot.store.connection import Db
-from bot.text.tokens import bare, untokenize
-
-_CONTEXT = 4  # tokens: three words and a mark
+from bot.store.rows import CONTEXT
+from bot.text.tokens import bare
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,10 @@ def following(db: Db, place: Place, source: str, text: str, limit: int | None = 
     voice = hearing.source(db, place, source).voice
     blocklist = hearing.blocklist(db, place.server)
     context = words.look_up(voice, blocklist, text)
-    if len(context) > _CONTEXT:
+    if substance(context) > CONTEXT:
         raise BabbleError("Give one to three words.")
-    shown = untokenize([token.text for token in context])
+    context = context[-CONTEXT:]
+    shown = text_of(context)
     counts: Counter[str] = Counter()
     for chain in voice.chains:
         counts.update(chain.followers([token.key for token in context]))

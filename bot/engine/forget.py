@@ -57,9 +57,10 @@ def messages_deleted(ledger: Ledger, server: int, ids: Collection[int], learning
         forget_messages(ledger, server, ids)
 
 
-def place_deleted(ledger: Ledger, server: int, place: int) -> None:
+def place_deleted(ledger: Ledger, server: int, place: int, parent: int = 0) -> None:
     """Unlearn a deleted channel, with its threads, or a deleted thread."""
-    if sources.named(ledger.db, server):
+    settings = channels.among(ledger.db, server, [place, parent]).values()
+    if any(each.ever_learning for each in settings) or sources.imports(ledger.db, server):
         consent.add_rule(ledger.db, server, Rule(channel=place))
     channels.drop(ledger.db, server, place)
     for scan in scans.of_server(ledger.db, server):

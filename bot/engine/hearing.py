@@ -23,8 +23,12 @@ class Source:
         return replace(self, voice=Voice([counts for counts in theirs if counts.lines]))
 
 
+def normal_name(name: str) -> str:
+    return name.strip().casefold() or SERVER
+
+
 def source(db: Db, place: Place, name: str) -> Source:
-    name = name.strip().casefold()
+    name = normal_name(name)
     if name == LYRICS:
         db = lyrics.database()
         found = sources.chains(db, sources.find(db, LOCAL_SERVER, LYRICS))

@@ -21,7 +21,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Findings:
     """What was found between a scan's cursor and the cursor of `reached`."""
 
     scan: Scan
@@ -87,7 +87,7 @@ def known_threads(db: Db, scan: Scan) -> set[int]:
     return threads - channels.among(db, scan.server, threads).keys()
 
 
-def vanished(db: Db, stretch: Stretch) -> set[int]:
+def vanished(db: Db, stretch: Findings) -> set[int]:
     """The learned messages that belong in a stretch and were not found there."""
     scan = stretch.scan
     # Nothing in a place is older than the place, which bounds the search.
@@ -96,7 +96,7 @@ def vanished(db: Db, stretch: Stretch) -> set[int]:
     return records.ids_in(db, source, scan.place, after, scan.cursor) - stretch.present
 
 
-def record(ledger: Ledger, server: int, stretch: Stretch) -> None:
+def record(ledger: Ledger, server: int, stretch: Findings) -> None:
     """Learn a stretch and note that it has been read, unless its scan was cancelled meanwhile."""
     db, scan, reached = ledger.db, stretch.scan, stretch.reached
     if not scans.is_current(db, scan):

@@ -1,5 +1,6 @@
 """From what a member types to known words: looking up, suggesting and completing."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, islice, zip_longest
 
@@ -16,7 +17,7 @@ from bot.text.tokens import GLUE, bare, is_mark, key, spaceless, tokenize
 LONGEST_SEED = 100  # characters
 
 
-def look_up(voice: Voice, blocklist: Blocklist, text: str) -> list[Token]:
+def look_up(voice: Voice, blocklist: Blocklist, text: str, where: str = "here") -> list[Token]:
     """The tokens of a text as they were learned. Unknown marks are dropped, unknown words raise."""
     if len(text) > LONGEST_SEED:
         raise BabbleError(f"That is too long: give at most {LONGEST_SEED} characters.")
@@ -29,7 +30,7 @@ def look_up(voice: Voice, blocklist: Blocklist, text: str) -> list[Token]:
         return [longer]
     for token in unknown:
         if not is_mark(token) or not any(found):
-            raise UnknownWord(bare(token), _nearest(voice, blocklist, key(token)))
+            raise UnknownWord(bare(token), _nearest(voice, blocklist, key(token)), where)
     if not typed:
         raise BabbleError("Give me a word. Links, code and spoilers are never learned.")
     return [token for token in found if token]
@@ -39,7 +40,9 @@ def _known(voice: Voice, token: str) -> Token | None:
     # A mark that is typed on its own may mean the one that clings to a word.
     alone = is_mark(token) and GLUE not in token
     forms = [token, GLUE + token, token + GLUE] if alone else [token]
-    found = filter(None, (voice.token(key(form)) for form in forms))
+    if not token.isascii():  # keyboards differ in whether they mark an emoji as a picture
+        forms += [token + "\ufe0f", token.removesuffix("\ufe0f")] * (not voice.token(key(token)))
+    found = filter(None, (voice.token(key(form), form) for form in forms if form))
     return max(found, key=lambda known: known.share, default=None)
 
 
@@ -70,7 +73,14 @@ def complete(
     voice = hearing.together(hearing.speaking(db, place, sources, or_lyrics=or_lyrics))
     blocklist = hearing.blocklist(db, place.server)
     head, space, last = typed.rpartition(" ")
-    found = _completions(voice, blocklist, key(last), limit)
+    before = [token for line in tokenize(head) for token in line][-2:]
+    following: Counter[str] = Counter()
+    for counts in voice.chains if before else ():
+        following.update(counts.followers(list(map(key, before))))
+    fitting = [word for word, _ in following.most_common() if word and word.startswith(key(last))]
+    found = _sayable(voice, blocklist, fitting, limit) or _completions(
+        voice, blocklist, key(last), limit
+    )
     texts = [head + space + bare(token.text) for token in found]
     return [text for text in texts if len(text) <= LONGEST_SEED and not blocklist.blocks(text)]
 

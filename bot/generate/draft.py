@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from bot.generate.voice import Keys, Voice
 from bot.store.counts import EDGE, Token
+from bot.store.rows import CONTEXT
 
-CONTEXT = 4
 NEAR_COPY_SHARE = 0.7
 NEAR_COPY_WORDS = 15
 

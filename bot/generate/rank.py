@@ -60,5 +60,5 @@ def flaw(draft: Draft) -> float:
 
 def is_pasted(draft: Draft) -> bool:
     keys = (EDGE.key, *[token.key for token in draft.line])
-    limit, rows = draft.heard.pasted, draft.heard.rows
+    limit, rows = draft.heard.most_repeats, draft.heard.rows
     return any(rows(keys[at : at + 4]).total > limit for at in range(len(keys) - 3))

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from dataclasses import dataclass, field
 
-from bot.generate.search import Seed
+from bot.generate.voice import Tokens
 
 _PHRASES_KEPT = 8_000
 
@@ -19,14 +19,18 @@ class Recent:
         """The same bounded memory, in which one server's lines have no effect on another's."""
         return Recent(server, self.said)
 
-    def share_of(self, line: Seed) -> float:
-        return sum(phrase in self.said for phrase in self._phrases(line)) / len(line)
+    def share_of(self, line: Tokens) -> float:
+        return sum(phrase in self.said for phrase in self._phrases(line)) / max(1, len(line))
 
-    def add(self, line: Seed) -> None:
+    def holds(self, line: Tokens) -> bool:
+        """Whether every phrase of the line has been said lately."""
+        return all(phrase in self.said for phrase in self._phrases(line))
+
+    def add(self, line: Tokens) -> None:
         self.said.update(dict.fromkeys(self._phrases(line)))
         while len(self.said) > _PHRASES_KEPT:
             self.said.popitem(last=False)
 
-    def _phrases(self, line: Seed) -> list[int]:
+    def _phrases(self, line: Tokens) -> list[int]:
         keys = [token.key for token in line]
-        return [hash((self.server, *keys[at : at + 3])) for at in range(len(keys) - 2)]
+        return [hash((self.server, *keys[at : at + 3])) for at in range(max(1, len(keys) - 2))]

@@ -8,12 +8,10 @@ from random import Random
 
 from bot.generate.draft import Draft
 from bot.generate.rank import Taste, flaw
-from bot.generate.voice import Voice
+from bot.generate.voice import Tokens, Voice
 from bot.generate.walk import PLAIN, Gait, Walker
 from bot.store.counts import EDGE, Token
 from bot.text.blocklist import Blocklist
-
-Seed = Sequence[Token]
 
 _ENDINGS_TRIED = 3
 _WORTH_MENDING = 7  # words
@@ -30,11 +28,11 @@ class Growth(Enum):
 class Candidate:
     draft: Draft
     imbalance: float  # between two voices: zero if each has half the words, one if one has all
-    guessed: int  # tokens at the start that were not drawn together with their spelling
+    guessed: range  # the tokens that were not drawn together with their spelling
 
     @cached_property
     def flaw(self) -> float:
-        return flaw(self.draft) + (self.imbalance > 0.6)
+        return flaw(self.draft) + (self.imbalance > 0.6) + (self.imbalance == 1)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class _Opening:
 class Search:
     heard: Voice
     voices: Sequence[Voice]
-    seeds: Sequence[Seed]
+    seeds: Sequence[Tokens]
     growth: Growth
     rng: Random
     blocklist: Blocklist
@@ -81,7 +79,7 @@ class Search:
                 opening = replace(opening, draft=walked.cut(kept))
         return list(found.values())
 
-    def _start(self, seed: Seed, voice: Voice, gait: Gait) -> _Opening:
+    def _start(self, seed: Tokens, voice: Voice, gait: Gait) -> _Opening:
         """A draft that holds the seed, and all that is to stand before it."""
         if self.growth is Growth.FORWARD:
             draft = Draft(self.heard, seed)
@@ -104,9 +102,10 @@ class Search:
             back, draft = draft, Draft(self.heard, [*draft.line, EDGE])
             draft.has_start, guessed = back.finished, len(back.line)
         imbalance = abs(2 * said_first / max(1, draft.words) - 1) if len(voices) > 1 else 0
-        return Candidate(draft, imbalance, guessed)
+        # A seed that begins the line stays as it was looked up.
+        return Candidate(draft, imbalance, range(self.growth is Growth.FORWARD, guessed))
 
-    def _in_order(self, seed: Seed) -> list[Voice]:
+    def _in_order(self, seed: Tokens) -> list[Voice]:
         """Either voice may begin, if it knows the seed."""
         voices = self.rng.sample(self.voices, len(self.voices))
         if seed and len(voices) > 1:

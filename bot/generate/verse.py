@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.generate.compose import Composer, Line, Veto
-from bot.generate.search import Growth, Seed
+from bot.generate.search import Growth
+from bot.generate.voice import Tokens
 from bot.text.rhyme import rhyme
 from bot.text.tokens import key, letters
 
@@ -24,7 +25,7 @@ class Rhymer:
             if sound := rhyme(word):
                 self._endings[sound].append((word, ending))
 
-    def has_no_rhyme(self, tokens: Seed) -> bool:
+    def has_no_rhyme(self, tokens: Tokens) -> bool:
         return not self._rhymes(tokens)
 
     def answer(self, line: Line, veto: Veto) -> Line | None:
@@ -38,6 +39,6 @@ class Rhymer:
         seeds = [seed for seed in seeds if len(seed) == len(endings[0])]
         return composer.line(seeds, Growth.BACKWARD, veto) if seeds else None
 
-    def _rhymes(self, tokens: Seed) -> list[list[str]]:
+    def _rhymes(self, tokens: Tokens) -> list[list[str]]:
         word = last_word(token.text for token in tokens)
         return [ending for other, ending in self._endings.get(rhyme(word), ()) if other != word]

@@ -5,9 +5,23 @@ from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 
-from bot.store.counts import Counts, Stretch, Token
+from bot.store.counts import EDGE, Counts, Stretch, Token
+from bot.store.rows import CONTEXT
+from bot.text.tokens import is_mark, untokenize
 
 Keys = tuple[str, ...]
+Tokens = Sequence[Token]
+
+_QUICK_TO_READ = 200  # rows
+
+
+def text_of(tokens: Tokens) -> str:
+    return untokenize([token.text for token in tokens])
+
+
+def substance(tokens: Tokens) -> int:
+    """How many are more than punctuation: words, emoji and mentions."""
+    return sum(token.is_word or not is_mark(token.text) for token in tokens)
 
 
 class Choices:
@@ -44,7 +58,9 @@ class Voice:
     def __init__(self, chains: Sequence[Counts]) -> None:
         self.chains = chains
         self.lines = sum(counts.lines for counts in chains)
-        self.pasted = max(10, self.lines // 50)  # a row seen more often is part of pasted text
+        self.most_repeats = max(
+            10, self.lines // 50
+        )  # a row seen more often is part of pasted text
         self._found: dict[Keys, Choices] = {}
 
     @staticmethod
@@ -61,26 +77,27 @@ class Voice:
             choices = self._found[keys] = Choices(stretches)
         return choices
 
-    def token(self, key: str) -> Token | None:
-        """A key in its usual spelling, if this voice has used it."""
-        return next((counts.usual(key) for counts in self.chains if counts.uses(key)), None)
+    def token(self, key: str, spelling: str = "") -> Token | None:
+        """A key that this voice has used: in the given spelling if it is known, else its usual."""
+        chains = [counts for counts in self.chains if counts.uses(key)]
+        exact = (counts.spelled(key, spelling) for counts in chains if spelling)
+        return next(filter(None, exact), None) or next((c.usual(key) for c in chains), None)
 
-    def respelled(self, tokens: Sequence[Token], count: int) -> list[Token]:
-        """The tokens, with the first `count` spelled as they are after the ones before them."""
-        keys = ("", *(token.key for token in tokens))
+    def respelled(self, tokens: Tokens, places: range) -> list[Token]:
+        """The tokens, with those at `places` spelled as they are after the ones before them."""
+        keys = (*[EDGE.key] * CONTEXT, *(token.key for token in tokens))
         respelled = list(tokens)
-        for at in range(count):
+        for at in places:
             spellings = (
-                counts.spelled_after(keys[start : at + 1], keys[at + 1])
-                for start in range(max(0, at - 3), at + 1 if at else 0)
+                counts.spelled_after(keys[start : at + CONTEXT], tokens[at].key)
+                for start in range(at, at + CONTEXT if at else 1)
                 for counts in self.chains
             )
             respelled[at] = next(filter(None, spellings), tokens[at])
         return respelled
 
-    def goes_on(self, token: Token) -> bool:
-        """Whether anything but the end of the line has followed a token."""
-        rows = self.rows((token.key,))
-        return rows.total > 20 or any(
-            counts.followers([token.key]).keys() - {""} for counts in self.chains
+    def may_go_on(self, token: Token) -> bool:
+        """False for a token that has only ever ended a line, where that is quick to tell."""
+        return self.rows((token.key,)).total > _QUICK_TO_READ or any(
+            counts.followers([token.key]).keys() - {EDGE.key} for counts in self.chains
         )

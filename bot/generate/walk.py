@@ -5,14 +5,15 @@ copy it turns off, at the longest context that offers another way.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
-from bot.generate.draft import CONTEXT, Draft
-from bot.generate.voice import Choices, Voice
+from bot.generate.draft import Draft
+from bot.generate.voice import Choices, Voice, text_of
 from bot.store.counts import EDGE, Token
+from bot.store.rows import CONTEXT
 from bot.text.blocklist import Blocklist
-from bot.text.tokens import GLUE, untokenize
+from bot.text.tokens import GLUE
 
 MOST_TOKENS = 80
 _TRIES = 3
@@ -29,6 +30,7 @@ class Gait:
     stay: int = 6  # words that it follows one run before it looks for a turn
     patience: int = 3  # further words that it waits before it takes less context
     most_words: int = 22
+    may_end: bool = True
     last_leg: bool = True  # the line is complete at its edge, so it must be new by then
 
 
@@ -46,32 +48,38 @@ class Walker:
 
         Of two voices, the second takes over halfway. Returns the words said before it did.
         """
-        voice, *waiting = voices
-        handover = 0
-        while not draft.finished and len(draft.tokens) < MOST_TOKENS:
-            if draft.words > self.gait.most_words:
-                break
-            said = draft.words
-            if waiting and self._hand_over(draft, waiting[0]):
-                voice, handover = waiting.pop(), said
-                continue
-            if not waiting and self._may_stop(draft):
+        said_first = self._lead_in(draft, *voices) if len(voices) > 1 else 0
+        while self._has_room(draft):
+            if self._may_stop(draft):
                 draft.add(EDGE)
-            elif not (self._turn(draft, voice) or self.step(draft, voice)):
+            elif not (self._turn(draft, voices[-1]) or self.step(draft, voices[-1])):
                 break
-        return draft.words if waiting else handover
+        return said_first
+
+    def _has_room(self, draft: Draft) -> bool:
+        within = len(draft.tokens) < MOST_TOKENS and draft.words <= self.gait.most_words
+        return within and not draft.finished
+
+    def _lead_in(self, draft: Draft, first: Voice, second: Voice) -> int:
+        """Walk in the first voice until the second adds a token, at a shared word if it can."""
+        endless = replace(self, gait=replace(self.gait, may_end=False))
+        halfway = min(self.gait.stay, _SHORT_LINE - 1)
+        while self._has_room(draft):
+            said = draft.words
+            if said >= halfway - 1 and self._turn_off(draft, second, 1 if said > halfway else 2):
+                return said
+            if said > halfway + 3 or not (self._turn(draft, first) or endless.step(draft, first)):
+                break
+        said = draft.words
+        if not draft.backward and (token := self._draw(draft, second, second.rows((EDGE.key,)), 1)):
+            draft.add(token)
+        return said
 
     def _may_stop(self, draft: Draft) -> bool:
         """At the end of a sentence, once there is enough that is new."""
         if draft.backward or draft.words <= _SHORT_LINE or not self.gait.last_leg:
             return False
         return draft.tokens[-1].key in _FULL_STOPS and draft.novel
-
-    def _hand_over(self, draft: Draft, voice: Voice) -> bool:
-        overdue = draft.words - min(self.gait.stay, _SHORT_LINE - 1)
-        if overdue < -1:
-            return False
-        return self._turn_off(draft, voice, 1 if overdue > 0 else 2)
 
     def _turn(self, draft: Draft, voice: Voice) -> bool:
         gait = self.gait
@@ -106,18 +114,17 @@ class Walker:
 
     def _draw(self, draft: Draft, voice: Voice, choices: Choices, size: int) -> Token | None:
         counts, row, count = choices.draw(self.rng)
-        if draft.tokens and self.gait.longest > 1 and count > voice.pasted:
+        if draft.tokens and self.gait.longest > 1 and count > voice.most_repeats:
             counts, row, count = choices.draw_evenly(self.rng)
         if draft.backward:
             token = counts.previous_in(row, len(draft.context(size)))
         else:
             token = counts.next_in(row)
-        return None if self._blocked(draft, token) else token
+        unwanted = self._blocked(draft, token) or (token is EDGE and not self.gait.may_end)
+        return None if unwanted else token
 
     def _blocked(self, draft: Draft, token: Token) -> bool:
         if not self.blocklist:
             return False
         near = [*draft.tokens[-2 * self.blocklist.longest :], token]
-        return self.blocklist.blocks(
-            untokenize([t.text for t in near][:: -1 if draft.backward else 1])
-        )
+        return self.blocklist.blocks(text_of(near[::-1] if draft.backward else near))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.store import records
-from bot.store.connection import Db
+from bot.store.connection import Db, number
 from bot.store.rows import (
+    CONTEXT,
     COPY_WORDS,
     COUNT,
     KEY_BYTES,
@@ -111,16 +112,23 @@ class Counts:
     def usual(self, key: str) -> Token:
         return self._usual_of(int.from_bytes(self._number(key)))
 
+    def spelled(self, key: str, spelling: str) -> Token | None:
+        first = int.from_bytes(self._number(key)) << SPELLING_BITS
+        query = """SELECT id FROM tokens
+                   WHERE chain = ? AND id BETWEEN ? AND ? AND coalesce(spelling, key) = ?"""
+        found = number(self.db, query, self.chain.id, first, first + 255, spelling)
+        return self._read_token("id = ?", found) if found else None
+
     def spelled_after(self, context: Sequence[str], key: str) -> Token | None:
         """A key as it is spelled after a context, if a short search finds it there."""
-        number = int.from_bytes(self._number(key))
-        for found in self.find(context)[:4]:
+        wanted = int.from_bytes(self._number(key))
+        for found in self.find([*context, key] if len(context) == CONTEXT else context)[:4]:
             rows = found.page.rows[found.start : found.stop]
-            if len(rows := rows[rows[:, NEXT] >> SPELLING_BITS == number]):
+            if len(rows := rows[rows[:, NEXT] >> SPELLING_BITS == wanted]):
                 return self.next_in(rows[rows[:, COUNT].argmax()].tobytes())
         return None
 
-    def holds_line_within(self, tokens: Sequence[Token]) -> bool:
+    def is_repeated_by(self, tokens: Sequence[Token]) -> bool:
         """Whether the tokens hold all the words of a long learned line, in a row."""
         words = [word_hash(token.text) for token in tokens if token.is_word]
         runs = [
@@ -143,13 +151,13 @@ class Counts:
         self._numbers[key] = (row[0] >> SPELLING_BITS).to_bytes(3) if row else _UNKNOWN
         return self._numbers[key]
 
-    def _usual_of(self, number: int) -> Token:
-        if number not in self._usual:
-            first = number << SPELLING_BITS
-            self._usual[number] = self._read_token(
+    def _usual_of(self, key_number: int) -> Token:
+        if key_number not in self._usual:
+            first = key_number << SPELLING_BITS
+            self._usual[key_number] = self._read_token(
                 "id BETWEEN ? AND ? ORDER BY count DESC, spelling", first, first + 255
             )
-        return self._usual[number]
+        return self._usual[key_number]
 
     def _read_token(self, condition: str, *values: int) -> Token:
         token_id, key, text, count = self.db.execute(

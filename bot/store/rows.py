@@ -29,6 +29,7 @@ ROW = np.dtype(">u4")
 TOKEN = np.dtype("<u4")
 NEXT, COUNT = 3, 4
 KEY_BYTES, ROW_BYTES = 16, 20
+CONTEXT = 4  # tokens
 SPELLING_BITS = 8
 FINGERPRINT = 0xFFFFFF
 COPY_WORDS = 6  # a line of this many words or more is never repeated

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from bot.text.patterns import ALNUM, CUSTOM_EMOJI, EMOJI, KEYCAP_END, SPACELESS, compiled
 from bot.text.scripts import normalize
 
+_MARKUP = str.maketrans("", "", "*_~`|\\")
 _ASCII_PIECES = re.compile("[a-z0-9]+").findall
 _PIECE = rf"{EMOJI}|{SPACELESS}\p{{M}}*+|(?:(?![0-9]{KEYCAP_END}){ALNUM}\p{{M}}*+)++"
 # Skin tones and unseen characters, except the joiners and tags that make pictures one emoji.
@@ -41,7 +42,12 @@ class Blocklist:
 
     def blocks(self, text: str) -> bool:
         """Whether the text holds an entry."""
-        found = pieces(text) if self else ()
+        if not self:
+            return False
+        shown = text.translate(_MARKUP)  # as Discord shows a word with a bold letter in it
+        return self._holds(pieces(text)) or (shown != text and self._holds(pieces(shown)))
+
+    def _holds(self, found: tuple[str, ...]) -> bool:
         return any(
             found[at : at + length] in self._entries
             for at, piece in enumerate(found)

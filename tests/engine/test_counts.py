@@ -140,7 +140,9 @@ class Server(RuleBasedStateMachine):
         self.do(history.begin_backfill, [channel], self.tick())
         (scan,) = history.waiting(self.db, GUILD)
         there = {m.id: m for m in self.on_discord.values() if m.channel == channel}
-        stretch = history.Stretch(scan, replace(scan, cursor=0), [*there.values()], {*there}, set())
+        stretch = history.Findings(
+            scan, replace(scan, cursor=0), [*there.values()], {*there}, set()
+        )
         self.do(history.record, stretch)
         self.bar(lambda message: message.channel == channel and message.id not in there)
         for message in there.values():
