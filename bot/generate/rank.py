@@ -9,6 +9,8 @@ from bot.model import Style, Wildness
 from bot.store.counts import EDGE
 from bot.text.render import repairs
 
+_DRAFTS = ((500_000, 3), (150_000, 5), (50_000, 7), (0, 10))  # by the lines that are known
+
 
 @dataclass(frozen=True)
 class Taste:
@@ -27,7 +29,8 @@ class Taste:
             taste = Taste(3, words=9, familiarity=0)
         else:
             # The less is known, the rougher the joins and the more there is to gain by choosing.
-            drafts = 4 if lines_known > 50_000 else 14 if style is Style.PROSE else 9
+            drafts = next(n for least, n in _DRAFTS if lines_known >= least)
+            drafts += drafts // 2 * (style is Style.PROSE)
             taste = Taste(max(2, min(drafts, 2 * drafts // lines_wanted)))
         if wildness is Wildness.TAME:
             taste = replace(taste, drafts=2 * taste.drafts, patience=(4, 9), join=6)

@@ -2,8 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from bot.store.rows import (
     COUNT,
     KEY_BYTES,
     NEXT,
-    NO_ROWS,
     ROW_BYTES,
     SPELLING_BITS,
     TOKEN,
@@ -30,6 +28,7 @@ from bot.store.sources import Chain
 from bot.store.vocabulary import keys_of, word_hash
 from bot.text.tokens import letters
 
+_WHOLE_ROW = np.dtype(f"V{ROW_BYTES}")
 _UNKNOWN = b"\xff\xff\xfe"  # a key number that no row has
 
 
@@ -46,17 +45,29 @@ EDGE = Token("", "", False, 1.0)  # the start or the end of a line
 class Page:
     """Rows that are read when they are first needed."""
 
-    def __init__(self, read: Callable[[], Rows]) -> None:
-        self._read = read
+    __slots__ = ("_contents", "_read", "_rows", "_which")
 
-    @cached_property
+    def __init__(self, read: Callable[[Any], Rows], which: object) -> None:
+        self._read, self._which = read, which
+        self._rows: Rows | None = None
+        self._contents: tuple[list[bytes], list[int]] | None = None
+
+    @property
     def rows(self) -> Rows:
-        return self._read()
+        if self._rows is None:
+            self._rows = self._read(self._which)
+        return self._rows
 
-    @cached_property
+    @property
     def contents(self) -> tuple[list[bytes], list[int]]:
         """The rows as bytes, which Python searches faster than it calls numpy, and their counts."""
-        return self.rows.view(f"V{ROW_BYTES}")[:, 0].tolist(), self.rows[:, COUNT].tolist()
+        if self._contents is None:
+            rows = self.rows
+            self._contents = (
+                rows.view(_WHOLE_ROW).ravel().tolist(),
+                rows[:, COUNT].astype(int).tolist(),
+            )
+        return self._contents
 
 
 class Stretch(NamedTuple):
@@ -138,7 +149,7 @@ class Counts:
             for word in (*words[start:stop], 0)
         ]
         hashes = np.array(runs, np.uint32)
-        prints = fingerprints(hashes, hashes == 0)
+        prints = joined(fingerprints([(hashes, hashes == 0)]))
         return any(self._starting_with(row.tobytes()[:KEY_BYTES]) for row in prints)
 
     def _number(self, key: str) -> bytes:
@@ -193,10 +204,10 @@ class Counts:
             (self.chain.id, key),
         ).fetchone()
         if found is None:
-            return Page(lambda: NO_ROWS)
+            return Page(joined, [])
         if self._lasts[index : index + 1] != [found[0]]:
             self._lasts.insert(index, found[0])
-            self._pages.insert(index, Page(partial(self._packer.unpack, found[1])))
+            self._pages.insert(index, Page(self._packer.unpack, found[1]))
         return self._pages[index]
 
     def _whole_pages(self, after: bytes, top: bytes) -> list[Stretch]:
@@ -208,7 +219,7 @@ class Counts:
         ).fetchone()
         numbers = map(int, summary.split(",") if summary else ())
         return [
-            Stretch(self, Page(partial(self._read_page, page)), 0, size, total)
+            Stretch(self, Page(self._read_page, page), 0, size, total)
             for page, size, total in zip(numbers, numbers, numbers, strict=True)
         ]
 
@@ -226,7 +237,7 @@ class AuthorCounts(Counts):
         super().__init__(db, chain)
         stream = np.frombuffer(records.newest_by(db, chain.id, author, self.MESSAGES), TOKEN)
         self.lines = int(np.count_nonzero(stream == 0))
-        self._page = Page(lambda: joined(list(transitions(stream))))
+        self._page = Page(joined, transitions(stream))
 
     def _starting_with(self, prefix: bytes) -> list[Stretch]:
         return self._stretch(self._page, prefix, ceiling(prefix))

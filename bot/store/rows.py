@@ -13,7 +13,7 @@ A fingerprint row counts the learned lines that have the same words:
     FF FF FF  hash of the first six words (5 bytes)  hash of all the words (8)  count (4)
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -35,7 +35,7 @@ FINGERPRINT = 0xFFFFFF
 COPY_WORDS = 6  # a line of this many words or more is never repeated
 
 NO_ROWS: Rows = np.empty((0, 5), ROW)
-_ROWS_AT_ONCE = 250_000
+_ROWS_AT_ONCE = 200_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -52,7 +52,11 @@ def transitions(stream: Stream) -> Iterator[Rows]:
             np.flatnonzero(stream[start : start + _ROWS_AT_ONCE] - first < width) + start
             for start in range(0, len(stream), _ROWS_AT_ONCE)
         ]
-        yield _transitions_after(stream, np.concatenate(places))
+        found = np.concatenate(places)
+        del places
+        # One very common word can fill several parts.
+        for part in np.array_split(found, 1 + 2 * len(found) // (3 * _ROWS_AT_ONCE)):
+            yield _transitions_after(stream, part)
 
 
 def _transitions_after(stream: Stream, places: NDArray[np.intp]) -> Rows:
@@ -68,8 +72,18 @@ def _transitions_after(stream: Stream, places: NDArray[np.intp]) -> Rows:
     return _counted(d << 40 | c << 16 | b >> 8, b << 56 | a << 32 | e)
 
 
-def fingerprints(hashes: NDArray[np.uint32], line_ends: NDArray[np.bool_]) -> Rows:
-    """Count the long lines of a stream, given each token's hash: zero for all but words."""
+def fingerprints(parts: Iterable[tuple[NDArray[np.uint32], NDArray[np.bool_]]]) -> Iterator[Rows]:
+    """Count long lines, given each token's hash (zero for all but words) and where lines end."""
+    keys = np.concatenate([_fingerprint_keys(*part) for part in parts], axis=1)
+    shares = 1 + keys.shape[1] // _ROWS_AT_ONCE
+    share_of = (keys[0] >> 32 & 0xFF) * shares >> 8
+    for share in range(shares):
+        yield _counted(*keys[:, share_of == share])
+
+
+def _fingerprint_keys(
+    hashes: NDArray[np.uint32], line_ends: NDArray[np.bool_]
+) -> NDArray[np.uint64]:
     is_word = hashes != 0
     ends = np.cumsum(is_word)[line_ends]
     lengths = np.diff(ends, prepend=0)
@@ -81,7 +95,9 @@ def fingerprints(hashes: NDArray[np.uint32], line_ends: NDArray[np.bool_]) -> Ro
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mixed ^ mixed >> 32)])
     starts, ends = starts[lengths >= COPY_WORDS], ends[lengths >= COPY_WORDS]
     opening = sums[starts + COPY_WORDS] - sums[starts]
-    return _counted(opening >> 24 | np.uint64(FINGERPRINT << 40), (sums[ends] - sums[starts]) >> 32)
+    return np.stack(
+        [opening >> 24 | np.uint64(FINGERPRINT << 40), (sums[ends] - sums[starts]) >> 32]
+    )
 
 
 def _counted(high: NDArray[np.uint64], low: NDArray[np.uint64]) -> Rows:
@@ -105,7 +121,7 @@ def _counted(high: NDArray[np.uint64], low: NDArray[np.uint64]) -> Rows:
     return rows
 
 
-def joined(parts: list[Rows]) -> Rows:
+def joined(parts: Iterable[Rows]) -> Rows:
     return np.concatenate([NO_ROWS, *parts], dtype=ROW)
 
 

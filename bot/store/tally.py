@@ -1,8 +1,7 @@
 """What one transaction adds to a chain and takes from it, and how that reaches the counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +21,8 @@ from bot.store.rows import (
 from bot.store.vocabulary import Vocabulary
 
 # Counting is much cheaper in bulk. These bound the memory that waiting for it takes.
-_MOST_BYTES = 64_000_000
-_MOST_TOKENS = 450_000
+_MOST_BYTES = 56_000_000
+_MOST_TOKENS = 400_000
 _SLICE = 500_000
 
 
@@ -35,7 +34,7 @@ class Tally:
         self._messages = 0
         self.vocabulary = Vocabulary(db, chain_id)
 
-    def note(self, records: list[bytes], sign: int) -> None:
+    def note(self, records: Sequence[bytes | bytearray], sign: int) -> None:
         """Count the packed tokens of some messages in (sign 1) or out (sign -1)."""
         self._streams[sign] += b"".join(records)
         self._messages += sign * (len(records) - records.count(b""))
@@ -82,11 +81,15 @@ def _uses(streams: dict[int, Stream]) -> tuple[Stream, NDArray[np.int64]]:
     return used, np.bincount(which, np.concatenate(counts)).astype(np.int64)
 
 
+def _counted(stream: Stream, hashes: NDArray[np.uint32]) -> Iterator[Rows]:
+    yield from transitions(stream)
+    yield from fingerprints((hashes[part >> SPELLING_BITS], part == 0) for part in _slices(stream))
+
+
 def _rows(stream: Stream, hashes: NDArray[np.uint32]) -> Iterator[Rows]:
-    prints = (fingerprints(hashes[part >> SPELLING_BITS], part == 0) for part in _slices(stream))
-    parts = chain(transitions(stream), prints)
+    parts = _counted(stream, hashes)
     if len(stream) < _SLICE // 2:
-        yield joined(list(parts))
+        yield joined(parts)
         return
     # Sorting needs no GIL, so a second core can count the next part while this one is written.
     with ThreadPoolExecutor(1) as counter:

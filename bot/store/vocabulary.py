@@ -62,18 +62,18 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self._ids)
 
-    def encode(self, cleaned: Iterable[str]) -> list[bytes]:
+    def encode(self, cleaned: Iterable[str]) -> list[bytearray]:
         """Each text's packed token ids."""
         return self._with_ids(self._numbering.of_texts(cleaned))
 
-    def encode_tokens(self, messages: Iterable[Iterable[Iterable[str]]]) -> list[bytes]:
+    def encode_tokens(self, messages: Iterable[Iterable[Iterable[str]]]) -> list[bytearray]:
         """The same, from each message's lines of tokens."""
         return self._with_ids(list(map(self._numbering.of_lines, messages)))
 
-    def _with_ids(self, numbered: list[bytes]) -> list[bytes]:
+    def _with_ids(self, numbered: list[bytes]) -> list[bytearray]:
         self._give_ids(self._numbering.take_new())
         ids = np.frombuffer(self._ids, np.uint32)[np.frombuffer(b"".join(numbered), TOKEN)]
-        packed = ids.astype(TOKEN, copy=False).tobytes()
+        packed = bytearray(ids.astype(TOKEN, copy=False).data)  # binds faster than bytes
         borders = accumulate(map(len, numbered), initial=0)
         return [packed[start:stop] for start, stop in pairwise(borders)]
 

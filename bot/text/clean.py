@@ -16,8 +16,7 @@ from bot.text.patterns import (
 )
 from bot.text.scripts import normalize
 
-# Anything but printable ASCII, and the four characters / @ ` | that all else to remove needs.
-_UNUSUAL = re.compile(r"[^ -.0-?A-_a-{}~]").search
+_LONG_CHUNK = re.compile(f" [^ ]{{{LONGEST + 1}}}").search
 _MARKER_STARTS = " #->*0123456789"
 _ASCII_GRAPHIC = string.ascii_letters + string.digits + string.punctuation
 
@@ -35,11 +34,14 @@ _NATURAL_BREAK = rf"{SPACELESS}|{EMOJI}|{CUSTOM_EMOJI}"
 
 def clean(text: str) -> str:
     """The learnable part of a message, its lines separated by "\\n". Idempotent."""
-    if not (
-        _UNUSUAL(text)
-        or text[:1] in _MARKER_STARTS
-        or "ww." in text.lower()
-        or (len(text) > LONGEST and max(map(len, text.split())) > LONGEST)
+    # Most messages end here. All else that is removed needs one of these four characters.
+    if (
+        text.isascii()
+        and text.isprintable()
+        and not ("/" in text or "@" in text or "`" in text or "|" in text)
+        and text[:1] not in _MARKER_STARTS
+        and not (("w." in text or "W." in text) and may_hold_link(text))
+        and (len(text) <= LONGEST or not _LONG_CHUNK(" " + text))
     ):
         return text
     if not text.isprintable():
@@ -72,7 +74,7 @@ def _drop_spoilers(text: str) -> str:
 
 def _clean_line(line: str) -> str:
     chunks = line.split()
-    if may_hold_link(line) or max(map(len, chunks), default=0) > LONGEST:
+    if may_hold_link(line) or (len(line) > LONGEST and max(map(len, chunks), default=0) > LONGEST):
         chunks = list(filter(None, map(_clean_chunk, chunks)))
     line = " ".join(chunks)
     if "</" in line:

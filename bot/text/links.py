@@ -2,7 +2,7 @@
 
 import re
 
-from bot.text.patterns import ALNUM, compiled
+from bot.text.patterns import ALNUM, fitted
 
 _LABEL = rf"[{ALNUM}\-]"
 _LETTER = rf"[{ALNUM}&&\p{{L}}]"
@@ -25,6 +25,6 @@ def may_hold_link(text: str) -> bool:
 def link_start(text: str) -> int | None:
     """Where the first link gives itself away, if there is one."""
     if may_hold_link(text):
-        found = compiled(_LINK).search(text)
+        found = fitted(_LINK, text).search(text)
         return found.start() if found else None
     return None

@@ -6,7 +6,7 @@ from bot.text.tokens import split_chunk
 
 WIDTH = 4  # bytes in a number, little-endian
 _END = bytes(WIDTH)
-_CHUNKS_KEPT = 450_000
+_CHUNKS_KEPT = 300_000
 
 
 class _Tokens(dict[str, bytes]):

@@ -29,3 +29,14 @@ def compiled(source: str) -> "Pattern[str]":
     import regex
 
     return regex.compile(source, regex.VERSION1)
+
+
+@cache
+def _for_ascii(source: str) -> "Pattern[str]":
+    narrowed = source.replace(EMOJI, "(?!)").replace(ALNUM, "[a-zA-Z0-9]")
+    return compiled(narrowed.replace(SPACELESS, "[\x80]"))  # a class that holds no ASCII
+
+
+def fitted(source: str, text: str) -> "Pattern[str]":
+    """The pattern for that text: for ASCII, without the Unicode classes that make it slow."""
+    return _for_ascii(source) if text.isascii() else compiled(source)

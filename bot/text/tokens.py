@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from bot.text.clean import clean
 from bot.text.grammar import COMMON_CHUNK, PIECE, WHOLE_SYMBOL
-from bot.text.patterns import HELD_SPACE, LONGEST, compiled
+from bot.text.patterns import HELD_SPACE, LONGEST, compiled, fitted
 from bot.text.scripts import segment, spaceless
 
 __all__ = [
@@ -76,9 +76,12 @@ def _split_by_grammar(chunk: str) -> list[str]:
 
 def _pieces(chunk: str) -> Iterator[tuple[str, bool]]:
     """Each piece of the chunk, and whether it is a mark."""
-    for found in compiled(PIECE).finditer(chunk):
-        kind = found.lastgroup
-        for text in segment(found[0]) if kind == "run" else (found[0],):
+    for found in fitted(PIECE, chunk).finditer(chunk):
+        kind, whole = found.lastgroup, found[0]
+        if kind != "run" and len(whole) <= LONGEST:
+            yield whole, kind == "mark"
+            continue
+        for text in segment(whole) if kind == "run" else (whole,):
             for start in range(0, len(text), LONGEST):
                 yield text[start : start + LONGEST], kind == "mark"
 
@@ -113,7 +116,7 @@ def letters(token: str) -> str:
     if token.isascii() and token.isalnum() and token[0] not in "xX":
         return token.lower()
     text = token.strip(GLUE)
-    if not _PLAINLY_A_WORD(text) and compiled(WHOLE_SYMBOL).match(text):
+    if not _PLAINLY_A_WORD(text) and fitted(WHOLE_SYMBOL, text).match(text):
         return ""
     if text.isascii():
         return text.encode().translate(None, _NOT_ALNUM).decode().lower()
@@ -123,4 +126,4 @@ def letters(token: str) -> str:
 def is_mark(token: str) -> bool:
     """Whether the token is punctuation: neither a word nor an emoji, emoticon or mention."""
     text = token.strip(GLUE)
-    return not (compiled(r"[\p{L}\p{N}]").search(text) or compiled(WHOLE_SYMBOL).match(text))
+    return not (compiled(r"[\p{L}\p{N}]").search(text) or fitted(WHOLE_SYMBOL, text).match(text))
