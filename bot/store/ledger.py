@@ -16,6 +16,7 @@ class Ledger:
     def __init__(self, db: Db) -> None:
         self.db = db
         self._tallies: dict[int, Tally] = {}
+        self._most_fullness = 1.0
 
     def add(
         self,
@@ -74,8 +75,9 @@ class Ledger:
         return self._tallies[chain_id]
 
     def _save_if_full(self) -> None:
-        if sum(tally.fullness() for tally in self._tallies.values()) >= 1:
+        if sum(tally.fullness() for tally in self._tallies.values()) >= self._most_fullness:
             self.save()
+            self._most_fullness = 0.7  # the allocator keeps much of what saving took
 
     def save(self) -> None:
         """Bring the stored tokens and counts up to date with the records."""

@@ -71,14 +71,16 @@ def _slices(stream: Stream) -> Iterator[Stream]:
 
 def _uses(streams: dict[int, Stream]) -> tuple[Stream, NDArray[np.int64]]:
     """The token ids in the streams, zero first, and the net change in the use of each."""
-    ids, counts = [], []
-    for sign, stream in streams.items():
-        for part in _slices(stream):
-            part_ids, part_counts = np.unique(part, return_counts=True)
-            ids.append(part_ids)
-            counts.append(sign * part_counts)
-    used, which = np.unique(np.concatenate(ids), return_inverse=True)
-    return used, np.bincount(which, np.concatenate(counts)).astype(np.int64)
+    parts = [
+        (sign, ids, counts.astype(np.int32))
+        for sign, stream in streams.items()
+        for ids, counts in (np.unique(part, return_counts=True) for part in _slices(stream))
+    ]
+    used = np.unique(np.concatenate([ids for _, ids, _ in parts]))
+    changes = np.zeros(len(used), np.int64)
+    for sign, ids, counts in parts:
+        changes[used.searchsorted(ids)] += sign * counts
+    return used, changes
 
 
 def _counted(stream: Stream, hashes: NDArray[np.uint32]) -> Iterator[Rows]:
