@@ -71,11 +71,13 @@ def forget_text(
         gone = 0
         for each in servers:
             if corpus:
-                gone += chores.erase(db, corpora.remove_corpus, each, corpus)
+                gone += chores.transact(db, corpora.remove_corpus, each, corpus)
             elif everything:
-                gone += chores.erase(db, forget.forget_everything, each, now)
+                gone += chores.transact(db, forget.forget_everything, each, now)
             else:
-                gone += chores.erase(db, forget.forget, each, rule)
+                gone += chores.transact(db, forget.forget, each, rule)
+        chores.finish(db)
+        upkeep.scrub(db)
     show(f"Forgot {gone:,} message{'s' * (gone != 1)}.")
     if server is None and not all_servers and set(known) - {LOCAL_SERVER}:
         note("That was in the local server only. For Discord, add --server ID or --all-servers.")

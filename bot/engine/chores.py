@@ -60,7 +60,7 @@ def step_if_pending(db: Db) -> bool:
     with changing(db) as ledger:
         _advance(ledger, _LARGE_STEP)
     if not pending(db):
-        upkeep.scrub(db)
+        upkeep.scrub_if_free(db)
     return True
 
 

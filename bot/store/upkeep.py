@@ -50,7 +50,11 @@ def scrub(db: Db) -> None:
                 db.execute("INSERT INTO tokens SELECT * FROM kept")
                 db.execute("DROP TABLE kept")
                 set_note(db, "scrub", "")
-        db.execute(_EMPTY_LOG).fetchall()
+        if number(db, _EMPTY_LOG):  # it is busy
+            raise StoreError(
+                "Deleted text is no longer used, but its bytes stay in the database while another "
+                "program, such as a backup, has it open. The next wipe removes them."
+            )
 
 
 def scrub_if_free(db: Db) -> None:

@@ -7,14 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from bot.engine import audiences, chores, corpora, forget, history, learn, privacy
+from bot.errors import StoreError
 from bot.model import LATEST, SERVER, Audience, Message
-from bot.store import pages, rows, sources, tally
-from bot.store.connection import Location, connect, connect_in_memory
+from bot.store import pages, rows, sources, tally, upkeep
+from bot.store.connection import Location, connect, connect_in_memory, number, reading
 from bot.store.consent import Rule
 from bot.text.tokens import tokenize
 from tests.engine.helpers import counted_afresh, small_talk, stored, taught, teach
@@ -225,3 +227,16 @@ def test_forgotten_words_leave_no_bytes_even_after_rows_have_moved_between_pages
         everything = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     assert b"keep" in everything
     assert b"secret" not in everything
+
+
+def test_forgetting_says_so_when_a_long_read_keeps_the_bytes_and_the_next_wipe_ends_them(tmp_path):
+    location = Location(tmp_path / "babble.db")
+    with closing(connect(location, patience=0.05)) as db, closing(connect(location)) as backup:
+        teach(db, ["my secret"], author=2)
+        with reading(backup):
+            assert number(backup, "SELECT count(*) FROM messages") == 1
+            with pytest.raises(StoreError, match="next wipe"):
+                chores.erase(db, forget.forget, 0, Rule(2, last=LATEST))
+        assert number(db, "SELECT count(*) FROM messages") == 0
+        upkeep.scrub(db)
+        assert b"secret" not in b"".join(path.read_bytes() for path in tmp_path.iterdir())
