@@ -7,8 +7,9 @@ import json
 import logging
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import aiohttp
 import discord
@@ -75,7 +76,7 @@ class Babble(commands.AutoShardedBot):
         )
         self.settings = settings
         self.service = Service(settings.database)
-        self.message_hooks: list[Callable[[discord.Message], Awaitable[None]]] = []
+        self.message_hooks: list[Callable[[discord.Message], None]] = []
 
     async def setup_hook(self) -> None:
         await self.service.open()
@@ -83,10 +84,16 @@ class Babble(commands.AutoShardedBot):
             await self.load_extension(extension)
         await self._sync_commands()
 
-    async def on_message(self, message: discord.Message) -> None:
-        """Not cog listeners, which would each cost a task for every message."""
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Messages go straight to the hooks: a listener would cost a task for every one."""
+        if event != "message":
+            super().dispatch(event, *args, **kwargs)
+            return
         for hook in self.message_hooks:
-            await hook(message)
+            try:
+                hook(*args)
+            except Exception:  # it would end the connection
+                log.exception("Could not handle a message")
 
     async def close(self) -> None:
         try:

@@ -29,7 +29,7 @@ class Conversation(commands.Cog):
     async def cog_load(self) -> None:
         self.bot.message_hooks.append(self.on_message)
 
-    async def on_message(self, message: discord.Message) -> None:
+    def on_message(self, message: discord.Message) -> None:
         called = self._is_called(message)
         if not (called or self._feels_like_it(message)):
             return
@@ -40,7 +40,7 @@ class Conversation(commands.Cog):
         else:
             wait = self._unprompted.wait_for(places.home_id(message.channel))
         if not wait:
-            await self._reply(message)
+            self.bot.dispatch("prompt", message)
 
     def _is_called(self, message: discord.Message) -> bool:
         # Not mentioned_in, which is true for @everyone. A reply with its ping off has no mention.
@@ -68,6 +68,7 @@ class Conversation(commands.Cog):
         can_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
         return can_send and not muted_until(self.bot, channel.guild.id)
 
+    @commands.Cog.listener("on_prompt")
     async def _reply(self, message: discord.Message) -> None:
         guild, channel = message.guild, message.channel
         assert guild and self.bot.user and isinstance(channel, places.Channel)

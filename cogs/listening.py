@@ -18,7 +18,7 @@ class Listening(commands.Cog):
     async def cog_load(self) -> None:
         self.bot.message_hooks.append(self.on_message)
 
-    async def on_message(self, message: discord.Message) -> None:
+    def on_message(self, message: discord.Message) -> None:
         if self._is_learning(message.channel):
             self._hear(message)
 

@@ -25,8 +25,8 @@ from bot.store.rows import (
     transitions,
 )
 from bot.store.sources import Chain
-from bot.store.vocabulary import keys_of, word_hash
-from bot.text.tokens import letters
+from bot.store.vocabulary import keys_of
+from bot.text.tokens import letters, word_hash
 
 _WHOLE_ROW = np.dtype(f"V{ROW_BYTES}")
 _UNKNOWN = b"\xff\xff\xfe"  # a key number that no row has

@@ -10,12 +10,14 @@ from bot.store.records import Record, Selection
 from bot.store.rows import Packer
 from bot.store.sources import Chain
 from bot.store.tally import Tally
+from bot.text.numbering import Numbering
 
 
 class Ledger:
     def __init__(self, db: Db) -> None:
         self.db = db
         self._tallies: dict[int, Tally] = {}
+        self._numbering = Numbering()
         self._most_fullness = 1.0
 
     def add(
@@ -71,7 +73,7 @@ class Ledger:
 
     def _tally(self, chain_id: int) -> Tally:
         if chain_id not in self._tallies:
-            self._tallies[chain_id] = Tally(self.db, chain_id)
+            self._tallies[chain_id] = Tally(self.db, chain_id, self._numbering)
         return self._tallies[chain_id]
 
     def _save_if_full(self) -> None:
@@ -81,7 +83,7 @@ class Ledger:
 
     def save(self) -> None:
         """Bring the stored tokens and counts up to date with the records."""
-        packer = Packer()
+        packer, self._numbering = Packer(), Numbering()
         while self._tallies:
             self._tallies.popitem()[1].save(packer)
 

@@ -19,6 +19,7 @@ from bot.store.rows import (
     transitions,
 )
 from bot.store.vocabulary import Vocabulary
+from bot.text.numbering import Numbering
 
 # Counting is much cheaper in bulk. These bound the memory that waiting for it takes.
 _MOST_BYTES = 56_000_000
@@ -27,12 +28,12 @@ _SLICE = 500_000
 
 
 class Tally:
-    def __init__(self, db: Db, chain_id: int) -> None:
+    def __init__(self, db: Db, chain_id: int, numbering: Numbering) -> None:
         self._db = db
         self._chain = chain_id
         self._streams = {1: bytearray(), -1: bytearray()}
         self._messages = 0
-        self.vocabulary = Vocabulary(db, chain_id)
+        self.vocabulary = Vocabulary(db, chain_id, numbering)
 
     def note(self, records: Sequence[bytes | bytearray], sign: int) -> None:
         """Count the packed tokens of some messages in (sign 1) or out (sign -1)."""

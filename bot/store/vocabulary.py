@@ -1,9 +1,7 @@
 """A chain's tokens while it is being changed: text to ids, and how often each is used."""
 
-from array import array
 from collections.abc import Collection, Iterable
 from itertools import accumulate, pairwise, repeat
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +11,9 @@ from bot.store import upkeep
 from bot.store.connection import Db, gathered, insert, listed, number
 from bot.store.rows import FINGERPRINT, SPELLING_BITS, TOKEN, Stream
 from bot.text.numbering import Numbering
-from bot.text.tokens import key, letters
 
 _SPELLINGS = 1 << SPELLING_BITS
 _TOKENS_AT_ONCE = 20_000
-
-
-def word_hash(token: str) -> int:
-    """The same for a word in any case or punctuation; zero for marks and emoji."""
-    word = letters(token)
-    return crc32(word.encode()) | 1 if word else 0
 
 
 def spellings(db: Db, chain_id: int, ids: Collection[int]) -> dict[int, str]:
@@ -43,17 +34,22 @@ def keys_of(db: Db, chain_id: int, numbers: Iterable[int]) -> dict[int, str]:
     )
 
 
+def _picked(texts: list[str], numbers: Stream) -> list[str]:
+    return list(map(texts.__getitem__, numbers.tolist()))
+
+
 class Vocabulary:
     """Lives inside one transaction, so it is never stale and holds nothing forgotten.
 
-    Text is first numbered without the database; then the new tokens get their ids all at once.
+    Text is first numbered without the database, by a numbering that the transaction's chains
+    share; then the tokens that are new to this chain get their ids all at once.
     """
 
-    def __init__(self, db: Db, chain_id: int) -> None:
+    def __init__(self, db: Db, chain_id: int, numbering: Numbering) -> None:
         self._db = db
         self._chain = chain_id
-        self._numbering = Numbering()
-        self._tokens, self._keys, self._ids = [""], [""], array("I", [0])  # by number
+        self._numbering = numbering
+        self._numbers = self._ids = np.zeros(0, TOKEN)  # of the same tokens, in the same order
         self._stored: dict[str, int] = {}
         self._newest_of_key: dict[str, int] = {}
         highest = number(db, "SELECT max(id) FROM tokens WHERE chain = ?", chain_id)
@@ -71,14 +67,23 @@ class Vocabulary:
         return self._with_ids(list(map(self._numbering.of_lines, messages)))
 
     def _with_ids(self, numbered: list[bytes]) -> list[bytearray]:
-        self._give_ids(self._numbering.take_new())
-        ids = np.frombuffer(self._ids, np.uint32)[np.frombuffer(b"".join(numbered), TOKEN)]
-        packed = bytearray(ids.astype(TOKEN, copy=False).data)  # binds faster than bytes
+        stream = np.frombuffer(b"".join(numbered), TOKEN)
+        tokens, keys, _ = self._numbering.known()
+        id_of = np.zeros(len(tokens), TOKEN)
+        id_of[self._numbers] = self._ids
+        new = np.unique(stream[(id_of[stream] == 0) & (stream != 0)])
+        id_of[new] = self._give_ids(_picked(tokens, new), _picked(keys, new))
+        self._add(new, id_of[new])
+        packed = bytearray(id_of[stream].data)  # binds faster than bytes
         borders = accumulate(map(len, numbered), initial=0)
         return [packed[start:stop] for start, stop in pairwise(borders)]
 
-    def _give_ids(self, tokens: list[str]) -> None:
-        keys, newest = list(map(key, tokens)), self._newest_of_key
+    def _add(self, numbers: Stream, ids: Stream) -> None:
+        self._numbers = np.concatenate([self._numbers, numbers])
+        self._ids = np.concatenate([self._ids, ids])
+
+    def _give_ids(self, tokens: list[str], keys: list[str]) -> list[int]:
+        ids, newest = [], self._newest_of_key
         if self._last_stored_key:
             self._load(set(keys).difference(newest))
         for token, token_key in zip(tokens, keys, strict=True):
@@ -90,11 +95,10 @@ class Vocabulary:
                 elif (token_id + 1) % _SPELLINGS:  # past 256 spellings, the last one stands in
                     token_id += 1
                 newest[token_key] = token_id
-            if self._last_key >= FINGERPRINT:
-                raise StoreError("A chain has reached its limit of 16 million different words.")
-            self._ids.append(token_id)
-        self._tokens += tokens
-        self._keys += keys
+            ids.append(token_id)
+        if self._last_key >= FINGERPRINT:
+            raise StoreError("A chain has reached its limit of 16 million different words.")
+        return ids
 
     def _load(self, keys: set[str]) -> None:
         for token_id, token_key, token in gathered(
@@ -113,31 +117,28 @@ class Vocabulary:
 
         Returns the word hashes by key number, and the change in the number of different words.
         """
+        if removed := spellings(self._db, self._chain, used[~np.isin(used, self._ids)].tolist()):
+            numbers = np.frombuffer(self._numbering.of_lines([removed.values()]), TOKEN)[:-1]
+            self._add(numbers, np.fromiter(removed, TOKEN))
+        tokens, keys, word_hashes = self._numbering.known()
         del self._numbering, self._newest_of_key, self._stored  # counting needs the memory
-        only_removed = used[~np.isin(used, self._ids)].tolist()
-        for token_id, token in spellings(self._db, self._chain, only_removed).items():
-            self._ids.append(token_id)
-            self._tokens.append(token)
-            self._keys.append(key(token))
         ids, firsts = np.unique(self._ids, return_index=True)
-        if not np.array_equal(ids[1:], used):
+        if not np.array_equal(ids, used):
             raise ValueError("a record holds a token that is not stored")
 
-        hashes = np.zeros(self._last_key + 1, np.uint32)
+        numbers = self._numbers[firsts]
         for start in range(0, len(used), _TOKENS_AT_ONCE):
             part = slice(start, start + _TOKENS_AT_ONCE)
-            numbers = firsts[1:][part].tolist()
-            tokens = [self._tokens[each] for each in numbers]
-            hashes[used[part] >> SPELLING_BITS] = list(map(word_hash, tokens))
-            keys = [self._keys[each] for each in numbers]
-            self._count(used[part].tolist(), keys, tokens, changes[part].tolist())
-        del self._tokens, self._keys
+            some = numbers[part]
+            self._count(used[part], _picked(keys, some), _picked(tokens, some), changes[part])
+        hashes = np.zeros(self._last_key + 1, np.uint32)
+        hashes[used >> SPELLING_BITS] = np.frombuffer(word_hashes, np.uint32)[numbers]
         new_words = np.count_nonzero(hashes[self._last_stored_key + 1 :])
         lost_keys = self._drop_unused(used[changes <= 0].tolist())
         return hashes, int(new_words - np.count_nonzero(hashes[lost_keys]))
 
     def _count(
-        self, ids: list[int], keys: list[str], tokens: list[str], changes: list[int]
+        self, ids: Stream, keys: list[str], tokens: list[str], changes: NDArray[np.int64]
     ) -> None:
         spelled = [
             None if token == its_key else token for token, its_key in zip(tokens, keys, strict=True)
@@ -146,7 +147,7 @@ class Vocabulary:
             self._db,
             """INSERT INTO tokens VALUES {}
                ON CONFLICT (chain, id) DO UPDATE SET count = count + excluded.count""",
-            list(zip(repeat(self._chain), ids, keys, spelled, changes)),
+            list(zip(repeat(self._chain), ids.tolist(), keys, spelled, changes.tolist())),
         )
 
     def _drop_unused(self, ids: list[int]) -> list[int]:

@@ -1,8 +1,9 @@
 """Tokenizing in bulk: each different chunk is split once, and its tokens are numbered."""
 
+from array import array
 from collections.abc import Iterable
 
-from bot.text.tokens import split_chunk
+from bot.text.tokens import key, split_chunk, word_hash
 
 WIDTH = 4  # bytes in a number, little-endian
 _END = bytes(WIDTH)
@@ -11,10 +12,10 @@ _CHUNKS_KEPT = 300_000
 
 class _Tokens(dict[str, bytes]):
     def __init__(self) -> None:
-        self.new: list[str] = []
+        self.in_order = [""]
 
     def __missing__(self, token: str) -> bytes:
-        self.new.append(token)
+        self.in_order.append(token)
         number = self[token] = (len(self) + 1).to_bytes(WIDTH, "little")
         return number
 
@@ -34,6 +35,7 @@ class Numbering:
     def __init__(self) -> None:
         self._tokens = _Tokens()
         self._chunks = _Chunks(self._tokens)
+        self._keys, self._hashes = [""], array("I", [0])
 
     def of_texts(self, cleaned: Iterable[str]) -> list[bytes]:
         """The same tokens that `tokenize` gives, for texts that have been through `clean`."""
@@ -50,7 +52,10 @@ class Numbering:
     def of_lines(self, lines: Iterable[Iterable[str]]) -> bytes:
         return b"".join([b"".join(map(self._tokens.__getitem__, line)) + _END for line in lines])
 
-    def take_new(self) -> list[str]:
-        """The tokens that have been numbered since the last call, in order."""
-        new, self._tokens.new = self._tokens.new, []
-        return new
+    def known(self) -> tuple[list[str], list[str], "array[int]"]:
+        """The tokens so far, their keys and their word hashes, by number."""
+        tokens = self._tokens.in_order
+        new = tokens[len(self._keys) :]
+        self._keys += map(key, new)
+        self._hashes.extend(map(word_hash, new))
+        return tokens, self._keys, self._hashes

@@ -7,6 +7,7 @@ Marks carry the glue where there are any, so a word is the same token wherever i
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from zlib import crc32
 
 from bot.text.clean import clean
 from bot.text.grammar import COMMON_CHUNK, PIECE, WHOLE_SYMBOL
@@ -23,6 +24,7 @@ __all__ = [
     "split_chunk",
     "tokenize",
     "untokenize",
+    "word_hash",
 ]
 
 GLUE = "\x1f"  # str.split() takes it for whitespace, so nobody can type it into a token
@@ -121,6 +123,12 @@ def letters(token: str) -> str:
     if text.isascii():
         return text.encode().translate(None, _NOT_ALNUM).decode().lower()
     return "".join(compiled(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*").findall(text)).casefold()
+
+
+def word_hash(token: str) -> int:
+    """The same for a word in any case or punctuation; zero for marks and emoji."""
+    word = letters(token)
+    return crc32(word.encode()) | 1 if word else 0
 
 
 def is_mark(token: str) -> bool:
