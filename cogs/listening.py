@@ -34,7 +34,7 @@ class Listening(commands.Cog):
 
     def _hear(self, message: discord.Message) -> None:
         guild = message.guild
-        if guild and self.bot.intents.message_content and places.is_speech(message):
+        if guild and self.bot.settings.read_messages and places.is_speech(message):
             assert self.bot.user
             self.service.backlog.add_message(guild.id, places.learnable(message, self.bot.user.id))
 

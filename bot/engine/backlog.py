@@ -111,7 +111,7 @@ class Backlog:
     async def _gather(self) -> None:
         """Let a batch grow while a flood lasts and nobody waits: each server has a fixed cost."""
         size = self._FLOOD
-        while size < len(self) < self._BATCH // 2 and not self._waiters:
+        while size < len(self) < self._BATCH and not self._waiters:
             size = len(self)
             for _ in range(8):  # turns of the event loop, enough for a frame to become an entry
                 await asyncio.sleep(0)
