@@ -1,5 +1,6 @@
 """Each contender's part, to be run as a process of its own: python -m ... FUNCTION ARGUMENT..."""
 
+import gc
 import json
 import random
 import sys
@@ -8,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchmarks import measure
+from bot.cli import GC_THRESHOLD
 
 LINES = 500
 
@@ -55,6 +57,7 @@ def babble_speak(database, common, rare):
 
 
 def _lines(plain, seeded, common, rare):
+    gc.set_threshold(GC_THRESHOLD)  # as `babble` does, and for the peer too
     return {
         "line": measure.each(plain, [""] * LINES),
         "common": measure.each(seeded, common.split()),

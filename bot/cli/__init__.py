@@ -6,11 +6,13 @@ import sys
 
 from bot.errors import BabbleError
 
+GC_THRESHOLD = 20_000  # learning and speaking make many objects, and almost no cycles
+
 
 def main() -> None:
     # Babble does no linear algebra, and starting a thread for each core slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(20_000)  # learning makes millions of objects, and almost no cycles
+    gc.set_threshold(GC_THRESHOLD)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # on Windows a pipe is not UTF-8 by default
             stream.reconfigure(encoding="utf-8", errors="replace")
