@@ -133,7 +133,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--judge", default="openai-community/gpt2")
-    parser.add_argument("--lines", type=int, default=300)
+    parser.add_argument("--lines", type=int, default=600)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--show", type=int, default=0, help="lines of Babble's to print")
     parser.add_argument("--only-babble", action="store_true")

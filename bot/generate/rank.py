@@ -9,7 +9,7 @@ from bot.model import Style, Wildness
 from bot.store.counts import EDGE
 from bot.text.render import repairs
 
-_DRAFTS = ((500_000, 3), (150_000, 5), (50_000, 7), (0, 10))  # by the lines that are known
+_DRAFTS = ((500_000, 3), (150_000, 5), (50_000, 7), (10_000, 10), (0, 16))  # by the lines known
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ class Taste:
             drafts = next(n for least, n in _DRAFTS if lines_known >= least)
             drafts += drafts // 2 * (style is Style.PROSE)
             taste = Taste(max(2, min(drafts, 2 * drafts // lines_wanted)))
+        if style is Style.PROSE:
+            # Its sentences are longer and more regular than chat, so a rough join shows more.
+            taste = replace(taste, patience=(3, 7), words=18, familiarity=1.4)
         if wildness is Wildness.TAME:
             taste = replace(taste, drafts=2 * taste.drafts, patience=(4, 9), join=6)
         return taste
