@@ -71,7 +71,9 @@ class Vocabulary:
         tokens, keys, _ = self._numbering.known()
         id_of = np.zeros(len(tokens), TOKEN)
         id_of[self._numbers] = self._ids
-        new = np.unique(stream[(id_of[stream] == 0) & (stream != 0)])
+        is_used = np.zeros(len(tokens), np.bool_)
+        is_used[stream] = True
+        new = np.flatnonzero(is_used[1:] & (id_of[1:] == 0)).astype(TOKEN) + 1
         id_of[new] = self._give_ids(_picked(tokens, new), _picked(keys, new))
         self._add(new, id_of[new])
         packed = bytearray(id_of[stream].data)  # binds faster than bytes

@@ -16,7 +16,6 @@ from bot.text.patterns import (
 )
 from bot.text.scripts import normalize
 
-_LONG_CHUNK = re.compile(f" [^ ]{{{LONGEST + 1}}}").search
 _MARKER_STARTS = " #->*0123456789"
 _ASCII_GRAPHIC = string.ascii_letters + string.digits + string.punctuation
 
@@ -41,7 +40,7 @@ def clean(text: str) -> str:
         and not ("/" in text or "@" in text or "`" in text or "|" in text)
         and text[:1] not in _MARKER_STARTS
         and not (("w." in text or "W." in text) and may_hold_link(text))
-        and (len(text) <= LONGEST or not _LONG_CHUNK(" " + text))
+        and (len(text) <= LONGEST or not _may_hold_long_chunk(text))
     ):
         return text
     if not text.isprintable():
@@ -55,6 +54,14 @@ def clean(text: str) -> str:
     if "```" in text:
         text = compiled(_CODE_BLOCK).sub("\n", text)
     return "\n".join(filter(None, map(_clean_line, text.split("\n"))))
+
+
+def _may_hold_long_chunk(text: str) -> bool:
+    start = 0
+    while len(text) - start > LONGEST:
+        if not (start := text.rfind(" ", start, start + LONGEST + 1) + 1):
+            return True
+    return False
 
 
 def _drop_invisible(text: str) -> str:
@@ -74,7 +81,7 @@ def _drop_spoilers(text: str) -> str:
 
 def _clean_line(line: str) -> str:
     chunks = line.split()
-    if may_hold_link(line) or (len(line) > LONGEST and max(map(len, chunks), default=0) > LONGEST):
+    if may_hold_link(line) or _may_hold_long_chunk(line):
         chunks = list(filter(None, map(_clean_chunk, chunks)))
     line = " ".join(chunks)
     if "</" in line:

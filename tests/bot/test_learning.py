@@ -27,6 +27,15 @@ async def test_the_admin_is_told_when_the_notice_cannot_be_posted(new_server):
     assert "could not post a notice" in (await new_server.run("learning on")).content
 
 
+async def test_a_bug_in_handling_a_message_is_logged_and_does_not_stop_learning(
+    world, server, errors
+):
+    world.bot.message_hooks.insert(0, lambda message: 1 / 0)
+    await server.say("heard all the same")
+    assert server.learned() == ["heard all the same"]
+    assert errors.pop().exc_info[0] is ZeroDivisionError
+
+
 async def test_learning_is_per_channel(server):
     await server.say("not for the bot", where=await server.channel())
     assert server.learned() == []

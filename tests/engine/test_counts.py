@@ -206,6 +206,22 @@ def test_counting_in_parts_gives_the_same_counts(monkeypatch):
     assert stored(db, only_chain(db)) == counted_afresh(messages)
 
 
+def test_servers_that_learn_in_one_transaction_get_only_their_own_words():
+    said = {1: ["red Fox runs", "a RED hen"], 2: ["blue fox naps", "red sky"], 3: ["hen!"]}
+
+    def take_turns(ledger):
+        for turn in range(2):
+            for server, texts in said.items():
+                messages = [Message(FIRST_ID + turn, text) for text in texts[turn : turn + 1]]
+                learn.learn(ledger, server, sources.ensure(db, server, SERVER), messages)
+
+    db = connect_in_memory()
+    chores.transact(db, take_turns)
+    for server, texts in said.items():
+        (chain,) = sources.chains(db, sources.find(db, server, SERVER))
+        assert stored(db, chain) == counted_afresh(texts)
+
+
 def test_a_word_in_more_spellings_than_there_is_room_for_is_counted_and_unlearned():
     word = "spongecake"
     spellings = [
