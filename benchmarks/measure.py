@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 BABBLE = str(Path(sys.executable).with_name("babble"))
+RUNS = 3  # of each import and each flood; the median is reported
 
 
 def process(*command, database=""):

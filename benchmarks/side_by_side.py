@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 
 from benchmarks import grow
-from benchmarks.measure import BABBLE, process
+from benchmarks.measure import BABBLE, RUNS, process
 
 COBE_UP_TO = 200_000  # it needs minutes for that
 MARKOVIFY_UP_TO = 1_000_000  # and gigabytes for that
@@ -30,21 +30,30 @@ def compare(chat, size, folder, with_cobe):
     """Rows of a measure, Babble's figure, a peer and the peer's figure. Less is better."""
     database, model, brain = (folder / f"{size}.{kind}" for kind in ("db", "json", "cobe"))
     words = [" ".join(some) for some in seeds(chat)]
-    learned = process(BABBLE, "import", chat, database=database)
+    imports, builds = [], []
+    for _ in range(RUNS):
+        database.unlink(missing_ok=True)
+        imports.append(process(BABBLE, "import", chat, database=database))
+        if size <= MARKOVIFY_UP_TO:
+            builds.append(contender("markovify_build", chat, model))
+    learned = _middle(imports)
     first = sorted(process(BABBLE, "say", database=database)["seconds"] for _ in range(5))[2]
     spoken = contender("babble_speak", database, *words)
     ours = _figures(learned, database, first, spoken)
     theirs = {}
-    if size <= MARKOVIFY_UP_TO:
-        built = contender("markovify_build", chat, model)
+    if builds:
         loaded = contender("markovify_speak", model, *words)
-        theirs = _figures(built, model, loaded["output"]["load"], loaded)
+        theirs = _figures(_middle(builds), model, loaded["output"]["load"], loaded)
     rows = [(name, figure, "markovify", theirs.get(name)) for name, figure in ours.items()]
     if with_cobe and size <= COBE_UP_TO:
         seconds = contender("cobe_batch", chat, brain)["seconds"]
         rows.append(("Import, s", learned["seconds"], "cobe", seconds))
         rows.append(("File, MB", ours["File, MB"], "cobe", brain.stat().st_size / 1e6))
     return rows
+
+
+def _middle(runs):
+    return sorted(runs, key=lambda run: run["seconds"])[len(runs) // 2]
 
 
 def _figures(learned, file, first_line, spoken):

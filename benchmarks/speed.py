@@ -7,8 +7,10 @@ import argparse
 import asyncio
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from benchmarks import command_line, grow, side_by_side, through_discord
+from benchmarks.measure import RUNS
 
 PARTS = ("peers", "cobe", "live", "discord", "commands")
 
@@ -54,8 +56,12 @@ async def over_the_gateway(parts, chat, more, folder):
         head("Servers", "Babble /s", "cobe /s", "Bare discord.py /s", "Lost", "MB", "Stall, ms")
         for servers in (200, 1000):
             texts = grow.texts(more)[:100_000]
-            bare, rate, *rest = await through_discord.live(texts, folder / f"{servers}", servers)
-            row(servers, rate, cobe, bare, *rest)
+            runs = [
+                await through_discord.live(texts, folder / f"{servers}-{run}", servers)
+                for run in range(RUNS)
+            ]
+            bare, rate, *rest = zip(*runs, strict=True)
+            row(servers, median(rate), cobe, median(bare), *map(max, rest))
     if "discord" in parts:
         head("Through Discord", "Median, ms", "p99, ms", "Longest stall, ms")
         async for figures in through_discord.features(chat, more, folder / "discord"):
