@@ -11,6 +11,7 @@ from bot.store.rows import COUNT, Packer, Rows, ceiling, joined, key_of, searcha
 
 PAGE_ROWS = 256
 _PAGES_AT_ONCE = 256
+_MISCOUNTED = "The counts do not match the messages. Run `babble doctor --rebuild`."
 
 # A row belongs to the first page that ends at or after it, or else to the last page.
 _PAGE_OF_ROW = """
@@ -56,21 +57,23 @@ def _pages_for(db: Db, chain: int, rows: Rows, packer: Packer) -> tuple[dict[int
 
 
 def _merge(stored: Rows, rows: Rows, sign: int) -> Rows:
-    places = searchable(rows).searchsorted(stored.view(np.uint8)[:, :16].copy().view("S16")[:, 0])
-    alike = rows.take(places, axis=0, mode="clip")
-    known = (alike[:, :COUNT].view("u8") == stored[:, :COUNT].view("u8")).all(axis=1)
-    counts = stored[:, COUNT] + sign * (alike[:, COUNT] * known).astype(np.int64)
-    stored[:, COUNT] = counts
-    if sign < 0:
-        if known.sum() < len(rows) or counts.min() < 0:
-            raise StoreError("The counts do not match the messages. Run `babble doctor --rebuild`.")
-        return stored.compress(counts > 0, axis=0)
     if not len(stored):
+        if sign < 0:
+            raise StoreError(_MISCOUNTED)
         return rows
-    # The stored rows that the new ones do not repeat go between them; the rest replace them.
-    merged = searchable(rows).copy()
-    merged[places[known]] = searchable(stored)[known]
-    merged = np.insert(merged, places[~known], searchable(stored)[~known])
+    keys = rows.copy()
+    keys[:, COUNT] = 0  # so that each sorts just before the stored row that it repeats
+    places = searchable(stored).searchsorted(searchable(keys))
+    alike = stored.take(places, axis=0, mode="clip")
+    same = alike[:, :COUNT].view("u8") == rows[:, :COUNT].view("u8")
+    known = same[:, 0] & same[:, 1]
+    counts = alike[known, COUNT] + sign * rows[known, COUNT].astype(np.int64)
+    stored[places[known], COUNT] = counts
+    if sign < 0:
+        if not known.all() or counts.min() < 0:
+            raise StoreError(_MISCOUNTED)
+        return stored.compress(stored[:, COUNT] > 0, axis=0)
+    merged = np.insert(searchable(stored), places[~known], searchable(rows)[~known])
     return merged.view(rows.dtype).reshape(-1, 5)
 
 
