@@ -53,7 +53,7 @@ class History(commands.Cog):
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener()
     async def on_history_planned(self, guild: discord.Guild) -> None:
-        if self.bot.intents.message_content and guild.id not in self._readers:
+        if self.bot.settings.read_messages and guild.id not in self._readers:
             self._readers[guild.id] = asyncio.create_task(self._read_all(guild.id))
 
     @tasks.loop(minutes=1)

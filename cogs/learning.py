@@ -84,7 +84,7 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         return f"<#{settings.id}>: learning, {reach}{note}"
 
     def _problem(self, settings: Channel, *, history: bool = False) -> str:
-        if not self.bot.intents.message_content:
+        if not self.bot.settings.read_messages:
             return _NO_INTENT
         channel = self.bot.get_channel(settings.id)
         if not isinstance(channel, places.Channel):

@@ -29,12 +29,12 @@ class Taste:
             taste = Taste(3, words=9, familiarity=0)
         else:
             # The less is known, the rougher the joins and the more there is to gain by choosing.
-            drafts = next(n for least, n in _DRAFTS if lines_known >= least)
-            drafts += drafts // 2 * (style is Style.PROSE)
-            taste = Taste(max(2, min(drafts, 2 * drafts // lines_wanted)))
-        if style is Style.PROSE:
-            # Its sentences are longer and more regular than chat, so a rough join shows more.
-            taste = replace(taste, patience=(3, 7), words=18, familiarity=1.4)
+            taste = Taste(next(n for least, n in _DRAFTS if lines_known >= least))
+            if style is Style.PROSE:
+                # Its sentences are longer and more regular than chat, so a rough join shows more.
+                taste = Taste(3 * taste.drafts // 2, patience=(3, 7), words=18, familiarity=1.4)
+            for_each_line = min(taste.drafts, 2 * taste.drafts // lines_wanted)
+            taste = replace(taste, drafts=max(2, for_each_line))
         if wildness is Wildness.TAME:
             taste = replace(taste, drafts=2 * taste.drafts, patience=(4, 9), join=6)
         return taste
