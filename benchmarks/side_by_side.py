@@ -37,7 +37,7 @@ def compare(chat, size, folder, with_cobe):
         if size <= MARKOVIFY_UP_TO:
             builds.append(contender("markovify_build", chat, model))
     learned = _middle(imports)
-    first = sorted(process(BABBLE, "say", database=database)["seconds"] for _ in range(5))[2]
+    first = _middle([process(BABBLE, "say", database=database) for _ in range(5)])["seconds"]
     spoken = contender("babble_speak", database, *words)
     ours = _figures(learned, database, first, spoken)
     theirs = {}

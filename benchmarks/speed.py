@@ -54,8 +54,8 @@ async def over_the_gateway(parts, chat, more, folder):
     if "live" in parts:
         cobe = side_by_side.contender("cobe_live", chat, folder / "live.cobe")["output"]
         head("Servers", "Babble /s", "cobe /s", "Bare discord.py /s", "Lost", "MB", "Stall, ms")
+        texts = grow.texts(more)[:100_000]
         for servers in (200, 1000):
-            texts = grow.texts(more)[:100_000]
             runs = [
                 await through_discord.live(texts, folder / f"{servers}-{run}", servers)
                 for run in range(RUNS)
