@@ -11,6 +11,8 @@ SHARED_ROOM = 0
 SERVER, LYRICS = "server", "lyrics"  # the two sources that are always there
 EARLIEST, LATEST = -(1 << 63), (1 << 63) - 1  # the range of ids
 _DISCORD_EPOCH = 1_420_070_400
+TIME_SHIFT = 22  # a Discord id is its millisecond, followed by this many bits
+TIMED = 0x3FF000  # the bits that mark a timed id
 
 
 class Style(StrEnum):
@@ -65,6 +67,7 @@ class Message(msgspec.Struct, frozen=True, gc=False):
     private_thread: bool = False
     shared: bool = False  # Babble's own export says that the whole server could hear it
     edited: int = 0  # milliseconds since 1970
+    reply_to: int = 0  # the id of the message that it answers
 
     @property
     def home(self) -> int:
@@ -91,4 +94,13 @@ def author_id(author: int | str | None) -> int:
 
 def id_at(seconds: float) -> int:
     """The Discord id of a moment, given in seconds since 1970."""
-    return int((seconds - _DISCORD_EPOCH) * 1000) << 22
+    return round((seconds - _DISCORD_EPOCH) * 1000) << TIME_SHIFT
+
+
+def timed_id(seconds: float, name: str) -> int:
+    """A stable id for a Discord message of which an export gives the time, but not the id.
+
+    It sorts among Discord's ids. Where those number the worker and the process that made them,
+    it has the highest numbers possible.
+    """
+    return id_at(seconds) | TIMED | stand_in_id(name) & 0xFFF
