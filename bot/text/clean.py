@@ -15,8 +15,11 @@ from bot.text.patterns import (
     compiled,
 )
 from bot.text.scripts import normalize
+from bot.text.secrets import holds_secret, without_secrets
 
-_MARKER_STARTS = " #->*0123456789"
+# Closing the gap that a secret leaves can form another. A text that keeps doing so is all dropped.
+_MOST_ROUNDS = 6
+_MARKER_STARTS = " #->*•0123456789"
 _ASCII_GRAPHIC = string.ascii_letters + string.digits + string.punctuation
 
 _ANSI_ESCAPE = r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]"
@@ -28,22 +31,34 @@ _MASKED_LINK = r"(?i)\[([^\[\]]*+)\]\(\s*+<?https?://(?:[^\s()\[|`]|\([^\s()\[|`
 _CODE_BLOCK = r"(?s)`{3,}+.*?(?:`{3,}|\Z)"
 _COMMAND = r"</[\w\-]{1,32}(?: [\w\-]{1,32}){1,2}:\d{1,20}>"
 _LINE_MARKERS = re.compile(rf"^(?:{BLOCK_MARKER}(?: |$)|{LIST_NUMBER}[.)] )*+")
+_ODD_SPACE = re.compile(r"[^\S \n]")
 _NATURAL_BREAK = rf"{SPACELESS}|{EMOJI}|{CUSTOM_EMOJI}"
 
 
 def clean(text: str) -> str:
     """The learnable part of a message, its lines separated by "\\n". Idempotent."""
+    text = _tidy(text)
+    rounds = 0
+    while holds_secret(text):
+        rounds += 1
+        text = _tidy(without_secrets(text)) if rounds <= _MOST_ROUNDS else ""
+    return text
+
+
+def _tidy(text: str) -> str:
+    printable = text.isprintable()
     # Most messages end here. All else that is removed needs one of these four characters.
     if (
-        text.isascii()
-        and text.isprintable()
+        printable
+        and text.isascii()
         and not ("/" in text or "@" in text or "`" in text or "|" in text)
         and text[:1] not in _MARKER_STARTS
-        and not (("w." in text or "W." in text) and may_hold_link(text))
+        and "  " not in text
+        and not ("." in text and ("w." in text or "W." in text) and may_hold_link(text))
         and (len(text) <= LONGEST or not _may_hold_long_chunk(text))
     ):
-        return text
-    if not text.isprintable():
+        return text.rstrip()
+    if not (printable or text.replace("\n", "").isprintable()):
         text = _drop_invisible(text)
     if "](" in text:
         text = compiled(_MASKED_LINK).sub(r"\1", text)
@@ -53,6 +68,8 @@ def clean(text: str) -> str:
         text = _drop_spoilers(text)
     if "```" in text:
         text = compiled(_CODE_BLOCK).sub("\n", text)
+    if "\n" not in text:
+        return _clean_line(text)
     return "\n".join(filter(None, map(_clean_line, text.split("\n"))))
 
 
@@ -66,7 +83,8 @@ def _may_hold_long_chunk(text: str) -> bool:
 
 def _drop_invisible(text: str) -> str:
     text = "\n".join(text.replace(HELD_SPACE, " ").splitlines())
-    return compiled(f"{_ANSI_ESCAPE}|{_INVISIBLE}").sub("", text)
+    text = compiled(f"{_ANSI_ESCAPE}|{_INVISIBLE}").sub("", text)
+    return _ODD_SPACE.sub(" ", text)
 
 
 def _drop_spoilers(text: str) -> str:
@@ -80,16 +98,22 @@ def _drop_spoilers(text: str) -> str:
 
 
 def _clean_line(line: str) -> str:
-    chunks = line.split()
-    if may_hold_link(line) or _may_hold_long_chunk(line):
-        chunks = list(filter(None, map(_clean_chunk, chunks)))
-    line = " ".join(chunks)
+    if may_hold_link(line) or (len(line) > LONGEST and _may_hold_long_chunk(line)):
+        chunks = [
+            chunk if chunk.isalnum() and len(chunk) <= LONGEST else _clean_chunk(chunk)
+            for chunk in line.split()
+        ]
+        line = " ".join(filter(None, chunks))
+    else:
+        line = " ".join(line.split()) if "  " in line else line.strip()
     if "</" in line:
         line = compiled(_COMMAND).sub(lambda found: found[0].replace(" ", HELD_SPACE), line)
-    return _LINE_MARKERS.sub("", line, count=1)
+    return _LINE_MARKERS.sub("", line, count=1) if line[:1] in _MARKER_STARTS else line
 
 
 def _clean_chunk(chunk: str) -> str:
+    if chunk.startswith("https://"):  # the usual link, which needs no search
+        return ""
     if (start := link_start(chunk)) is not None:
         # Without spaces, a whole sentence can share the link's chunk.
         before = chunk[:start].rstrip(_ASCII_GRAPHIC)

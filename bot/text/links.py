@@ -19,7 +19,9 @@ _HINT = re.compile(r"[.:@](?:(?<=:)//|(?<=\.)[^\s./]++/|(?<=@)[^\s.@]++\.|(?<=[w
 
 def may_hold_link(text: str) -> bool:
     """A quick test that no link passes unnoticed."""
-    return _HINT(text) is not None if "/" in text or "@" in text else "ww." in text.lower()
+    if "/" in text or "@" in text:
+        return _HINT(text) is not None
+    return "." in text and "ww." in text.lower()
 
 
 def link_start(text: str) -> int | None:

@@ -7,7 +7,8 @@ from typing import Literal
 
 from bot.text.patterns import KANA, SPACELESS, compiled
 
-_PILED_MARKS = r"([\p{M}ﾞﾟ]{12})[\p{M}ﾞﾟ]++"
+_TALLEST_PILE = 12
+_PILED_MARKS = rf"([\p{{M}}ﾞﾟ]{{{_TALLEST_PILE}}})[\p{{M}}ﾞﾟ]++"
 _TRADITIONAL = "[們這個說來為對會時沒麼學國過還嗎歡貓]"
 _STEM_AND_PARTICLE = (
     r"(.*[\p{Han}\p{Katakana}ー])"
@@ -17,6 +18,9 @@ _STEM_AND_PARTICLE = (
 
 def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:
     """Unicode normalization, with piles of combining marks cut short."""
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if beyond_ascii <= _TALLEST_PILE and unicodedata.is_normalized(form, text):
+        return text
     # Normalizing sorts each pile in quadratic time, and can itself make a pile taller.
     piles = compiled(_PILED_MARKS)
     return piles.sub(r"\1", unicodedata.normalize(form, piles.sub(r"\1", text)))
