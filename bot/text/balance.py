@@ -4,22 +4,24 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
-from bot.text.tokens import GLUE, bare, is_mark
+from bot.text.tokens import GLUE, bare, is_mark, letters
 
 _BRACKETS = dict(zip("([{（［｛「『【《〈〔«‹", ")]}）］｝」』】》〉〕»›", strict=True))
+_GERMAN_QUOTES = {"»": "«", "›": "‹"}
 _EMPHASIS = ("*", "**", "***", "_", "__", "___", "~~")
 _CODE = ("`", "``")
 _CLOSER_OF = (
     _BRACKETS
-    | {"<": ">", "“": "”", "‘": "’", "„": "“"}
+    | {"<": ">", "“": "”", "‘": "’", "„": "“", "‚": "‘"}
+    | _GERMAN_QUOTES
     | {mark: mark for mark in ('"', "'", *_EMPHASIS, *_CODE)}
 )
 _OPENERS_OF = {closer: (opener,) for opener, closer in _CLOSER_OF.items()} | {"”": ("“", "„")}
 _PAIRED_CHARACTERS = frozenset("".join([*_CLOSER_OF, *_OPENERS_OF, "|"]))
 
+_NEVER_SHOWN = ("||", "```")  # they would hide the rest of the line
 _SIGNS = ("<", ">", "*", "_")  # these also stand alone, as in `a > b` and `2 * 3`
 _SPACED_PAIRS = "«»‹›"  # French sets them off with spaces
 _COMMAS = ",;、，；،؛"
@@ -60,8 +62,9 @@ def repairs(tokens: Sequence[str]) -> int:
     return 0 if _PAIRED_CHARACTERS.isdisjoint("".join(tokens)) else _Line(tokens).repairs
 
 
-@lru_cache(maxsize=8192)
 def _read(token: str) -> Piece:
+    if token.isalnum():
+        return Piece(token, Role.WORD, False, False)
     role = Role.MARK if is_mark(token) else Role.WORD
     return Piece(bare(token), role, token.startswith(GLUE), token.endswith(GLUE))
 
@@ -76,6 +79,9 @@ class _Line:
 
         pieces = [piece for piece in map(_read, tokens) if piece.text]
         words = [at for at, piece in enumerate(pieces) if piece.role is Role.WORD]
+        if _is_gesture(pieces, words):
+            self.pieces = pieces
+            return
         first, last = (words[0], words[-1]) if words else (0, -1)
         for at, piece in enumerate(pieces):
             if piece.role is Role.WORD:
@@ -114,7 +120,7 @@ class _Line:
     def _add_paired(self, piece: Piece) -> bool:
         """Deals with the mark if it is, or is a stray, half of a pair."""
         text, _, left, right, _ = piece
-        if text.startswith(("||", "```")):
+        if text.startswith(_NEVER_SHOWN):
             self.repairs += 1
             return True
         if text not in _CLOSER_OF and text not in _OPENERS_OF:
@@ -129,13 +135,14 @@ class _Line:
             for half in (inner, text.removeprefix(inner)):
                 self._add_paired(piece._replace(text=half))
             return True
-        may_open = text in _BRACKETS or right or not left
-        may_close = text in _BRACKETS.values() or left or not right
+        may_open, may_close = _may_open_and_close(piece)
         openers = _OPENERS_OF.get(text, ())
         if may_close and any(self._depth[opener] for opener in openers):
             while self._stack[-1].piece.text not in openers:
                 self._close_unasked()
             self._close(text, joins_left=left, joins_right=right)
+        elif text[0] == "_" and left and (not right or self._follows_word()):
+            return False  # part of a name, as in `nick_`
         elif may_open and self._can_nest(text):
             self._open(piece)
         elif text == "<" or (text == ">" and right):
@@ -143,6 +150,9 @@ class _Line:
         else:
             self.repairs += 1
         return True
+
+    def _follows_word(self) -> bool:
+        return bool(self.pieces) and self.pieces[-1].role is Role.WORD
 
     def _can_nest(self, text: str) -> bool:
         if text in _CODE:
@@ -158,7 +168,7 @@ class _Line:
         hugs = piece.joins_right or text not in _SPACED_PAIRS
         opener = Piece(text, Role.OPENER, piece.joins_left, hugs)
         self.pieces.append(opener)
-        self._stack.append(_Open(opener, optional=comparison))
+        self._stack.append(_Open(opener, optional=comparison or text == "_"))
         self._depth[text] += 1
         self._in_code |= text in _CODE
 
@@ -184,6 +194,29 @@ class _Line:
         self._depth[opener.text] -= 1
         self._in_code &= opener.text not in _CODE
         return opener
+
+
+def _may_open_and_close(mark: Piece) -> tuple[bool, bool]:
+    """A bracket's shape tells which half it is. For any other mark, the side that it hugs does."""
+    text, _, left, right, _ = mark
+    if text in _GERMAN_QUOTES:
+        return right and not left, left or not right
+    if text in _GERMAN_QUOTES.values():
+        return right or not left, left
+    return text in _BRACKETS or right or not left, text in _BRACKETS.values() or left or not right
+
+
+def _is_gesture(pieces: list[Piece], words: list[int]) -> bool:
+    """Whether the line is a face, a few marks or a `*correction`, whose marks are no pairs."""
+    if len(words) > 1 or not pieces or pieces[0].joins_left or pieces[-1].joins_right:
+        return False
+    texts = [piece.text for piece in pieces]
+    if any(text.startswith(_NEVER_SHOWN) for text in texts):
+        return False
+    if not words or (len(texts) == 2 and "*" in texts):
+        return True
+    # A face may hold a letter, as `B)` does, but `(a` is the start of something else.
+    return len(letters(texts[words[0]])) <= 1 and not pieces[0].joins_right
 
 
 def _cannot_start(mark: Piece) -> bool:

@@ -13,18 +13,19 @@ _DISCORD = rf"""
 """
 
 # Next to other text most faces are punctuation, as in `**Note:**` and `items[1:]`.
-_EMOTICON = rf"""(?i:
+# The first test only saves time: it lists the letters and digits that start no face.
+_EMOTICON = rf"""(?i:(?![ace-np-svwyz1-79])(?:
       ^(?:\(-?[:;]|\)-?:|d:|:-?\*|[8b]-\)|=[(\[]|[:=]-?[<>{{}}@$]|\\o|o/|\*[_.\-]\*)$
     | ¯\\{{1,3}}_\(ツ\)\\?_/¯
     | (?<!{ALNUM})(?:
-          :[a-z][a-z0-9_+\-]{{1,31}}:
+          :[a-z0-9_+][a-z0-9_+\-]{{1,31}}:
         | >?[:;=]['’]?[\-^]?(?:\)++|\(++|d++|p++|[\]\[/\\os3]|\|(?!\|))(?![/\\*]\w)
         | (?:xd++|[o0][_.]o|o[_.]0|t[_.]t|x_x|u_u)(?![\-._/]\w)
         | \^[_.\-]?\^ | -(?:_++|\.)- | [<>][_.][<>] | ;[_\-]; | \._\. | \\[om]/
       ){_END}
     | [:;]-?(?:\)++|\(++|(?-i:[DP])){_END}
     | </?3++(?![\w>]|[.,]\d)
-)"""
+))"""
 
 SYMBOL = rf"(?:{EMOJI}|{_DISCORD}|{_EMOTICON})"
 
@@ -48,6 +49,7 @@ _PREFIX = r"""
 _JOINER = r"""
       [\-.'’\\@&+=~^\#%$‐‑·׳״] | _++ | :?[\-._+*]{0,2}/[\-.~_/*$]{0,6}
     | (?<=\d),(?=\d) | :(?=\d) | :[:\\] | -> | =- | \+\+-
+    | (?<!`\w{1,40})`(?=(?:[stmd]|ll|re|ve)\b)
     | (?<!\*\w{1,40})\*++(?=\w++(?!\*))
 """
 
@@ -78,11 +80,13 @@ PIECE = rf"""(?xs)
 """
 WHOLE_SYMBOL = rf"(?x){SYMBOL}\Z"
 
-# Nine in ten chunks that are not a plain word, in a form that the faster standard library takes:
-# an opener, a word and three trailing marks. It must split them as PIECE would.
-COMMON_CHUNK = rf"""(?x)
-    (["(\[])?
-    (?![xX][dD]|[^1-9][_.]|[dD]:|(?:{_SHORTENED})\.)
-    ((?:~?/|--?|[\#$@!.])?[a-zA-Z0-9]++(?:(?:[\-'/_.=@+]|:(?=[0-9]))[a-zA-Z0-9]++)*+/?)
-    ([")\]])? ([.!?]++|,|[:;]$)? ([")\]])?
+# Most chunks are an ordinary word in a frame of marks or emoji. PIECE must split a frame in the
+# same way whichever word is in it, so this leaves out the words and marks that act on each other:
+# faces, abbreviations, apostrophes and the signs of numbers. It is for the faster standard library.
+_PICTURES = r"\u2600-\u27bf\U0001f1e6-\U0001faff\ufe0f\u200d"
+FRAMED_WORD = rf"""(?x)
+    ([("\[{{“*_~`/\-\#$@!.{_PICTURES}]{{0,8}}+)
+    (?![xX][dD]|[^1-9][_.]|[dD]:|[oO]/|[8bB]-|(?:{_SHORTENED})\.)
+    ([a-zA-Z0-9]++(?:(?:[\-'’/_.=@+]|:(?=[0-9]))[a-zA-Z0-9]++)*+)
+    ([()"\]}}”*_~`/\-.,:;!?…{_PICTURES}]{{0,12}}+)
 """

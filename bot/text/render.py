@@ -1,5 +1,6 @@
 """Writes any sequence of tokens as one line that Discord shows as it was meant."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -13,6 +14,8 @@ __all__ = ["render", "repairs"]
 _UNSPACED = rf"[{CJK}\u3001-\u303f！（），：；？]{{2}}"
 _TWO_WORDS = rf"(?:{ALNUM}|(?!{SPACELESS})\p{{M}}){ALNUM}"
 _MARKUP_CHARACTERS = "*_~`|"
+_BLOCK_MARKERS = re.compile(rf"^(?:{BLOCK_MARKER}(?: |$))++")
+_LIST_NUMBER = re.compile(rf"^({LIST_NUMBER})\. ")
 
 
 def render(tokens: Sequence[str], *, capital: bool = False) -> str:
@@ -21,8 +24,9 @@ def render(tokens: Sequence[str], *, capital: bool = False) -> str:
     if link_start(line) is not None:
         harmless = [token for token in tokens if link_start(token) is None]
         line = _write(harmless, capital=capital, apart=True)
-    line = compiled(rf"^(?:{BLOCK_MARKER}(?: |$))++").sub("", line)
-    return compiled(rf"^({LIST_NUMBER})\. ").sub(r"\1, ", line)
+    if line[:1].isalpha():
+        return line
+    return _LIST_NUMBER.sub(r"\1, ", _BLOCK_MARKERS.sub("", line))
 
 
 def _write(tokens: Sequence[str], *, capital: bool, apart: bool) -> str:

@@ -5,12 +5,13 @@ Marks carry the glue where there are any, so a word is the same token wherever i
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
 from bot.text.clean import clean
-from bot.text.grammar import COMMON_CHUNK, PIECE, WHOLE_SYMBOL
+from bot.text.grammar import FRAMED_WORD, PIECE, WHOLE_SYMBOL
 from bot.text.patterns import HELD_SPACE, LONGEST, compiled, fitted
 from bot.text.scripts import segment, spaceless
 
@@ -32,7 +33,9 @@ GLUE = "\x1f"  # str.split() takes it for whitespace, so nobody can type it into
 _OPENERS = frozenset("([{<\"'“‘„«「『（【*_`")
 _NOT_ALNUM = bytes(code for code in range(128) if not chr(code).isalnum())
 _PLAINLY_A_WORD = re.compile(r"[/~.\-]{0,2}[a-wyzA-WYZ0-9][a-zA-Z0-9]").match  # no face starts so
-_COMMON = re.compile(COMMON_CHUNK).fullmatch
+_ASCII_ALNUM = re.compile("[a-zA-Z0-9]").search
+_FRAMED = re.compile(FRAMED_WORD).fullmatch
+_ALPHABETIC = re.compile(r"[0-\u07ff]+").fullmatch  # from Latin to Arabic, all written with spaces
 
 
 def tokenize(text: str) -> list[list[str]]:
@@ -46,46 +49,56 @@ def tokenize(text: str) -> list[list[str]]:
 
 def split_chunk(chunk: str) -> Sequence[str]:
     """The tokens of one whitespace-separated chunk of cleaned text."""
-    if chunk.isascii() and len(chunk) <= LONGEST:
-        if chunk.isalnum():
+    if len(chunk) <= LONGEST:
+        if chunk.isalnum() and (chunk.isascii() or _ALPHABETIC(chunk)):
             return (chunk,)
-        if common := _COMMON(chunk):
-            if common.lastindex == 2 and not common[1]:
+        if framed := _FRAMED(chunk):
+            left, word, right = framed.groups()
+            if not (left or right):
                 return (chunk,)
-            opener, word, first, second, third = common.groups()
-            tokens = [opener + GLUE, word] if opener else [word]
-            for mark in (first, second, third):
-                if mark:
-                    tokens.append(GLUE + mark)
-            return tokens
+            before, after = _split_frame(left, right, word.isalnum())
+            return f"{before}{word}{after}".split(" ")
     return _split_by_grammar(chunk)
 
 
+@lru_cache(maxsize=4096)
+def _split_frame(left: str, right: str, one_part: bool) -> tuple[str, str]:
+    """What comes before and after any word in this frame, with spaces between the tokens."""
+    stand_in = "word" if one_part else "two-part"
+    before, after = " ".join(_split_by_grammar(left + stand_in + right)).split(stand_in)
+    return before, after
+
+
 def _split_by_grammar(chunk: str) -> list[str]:
-    pieces = list(_pieces(chunk))
-    if len(pieces) < 2:
-        return [text for text, _ in pieces]
-    anchors = [at for at, (_, mark) in enumerate(pieces) if not mark] or [
-        next((at for at, (text, _) in enumerate(pieces) if text[0] not in _OPENERS), 0)
+    texts, marks = _pieces(chunk)
+    if len(texts) < 2:
+        return texts
+    anchors = [at for at, mark in enumerate(marks) if not mark] or [
+        next((at for at, text in enumerate(texts) if text[0] not in _OPENERS), 0)
     ]
-    tokens = []
-    for at, (text, mark) in enumerate(pieces):
-        before = at > anchors[0] and (mark or not pieces[at - 1][1])
-        after = mark and at < anchors[-1]
-        tokens.append(GLUE * before + text + GLUE * after)
-    return tokens
+    for at in range(anchors[0] + 1, len(texts)):
+        if marks[at] or not marks[at - 1]:
+            texts[at] = GLUE + texts[at]
+    for at in range(anchors[-1]):
+        if marks[at]:
+            texts[at] += GLUE
+    return texts
 
 
-def _pieces(chunk: str) -> Iterator[tuple[str, bool]]:
-    """Each piece of the chunk, and whether it is a mark."""
+def _pieces(chunk: str) -> tuple[list[str], list[bool]]:
+    """The pieces of the chunk, and which of them are marks."""
+    texts, marks = [], []
     for found in fitted(PIECE, chunk).finditer(chunk):
         kind, whole = found.lastgroup, found[0]
         if kind != "run" and len(whole) <= LONGEST:
-            yield whole, kind == "mark"
+            texts.append(whole)
+            marks.append(kind == "mark")
             continue
         for text in segment(whole) if kind == "run" else (whole,):
             for start in range(0, len(text), LONGEST):
-                yield text[start : start + LONGEST], kind == "mark"
+                texts.append(text[start : start + LONGEST])
+                marks.append(kind == "mark")
+    return texts, marks
 
 
 def untokenize(tokens: Sequence[str]) -> str:
@@ -122,7 +135,7 @@ def letters(token: str) -> str:
         return ""
     if text.isascii():
         return text.encode().translate(None, _NOT_ALNUM).decode().lower()
-    return "".join(compiled(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*").findall(text)).casefold()
+    return "".join(compiled(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*").findall(text.casefold()))
 
 
 def word_hash(token: str) -> int:
@@ -133,5 +146,11 @@ def word_hash(token: str) -> int:
 
 def is_mark(token: str) -> bool:
     """Whether the token is punctuation: neither a word nor an emoji, emoticon or mention."""
+    if token.isalnum():
+        return False
     text = token.strip(GLUE)
-    return not (compiled(r"[\p{L}\p{N}]").search(text) or fitted(WHOLE_SYMBOL, text).match(text))
+    return not (
+        _ASCII_ALNUM(text)
+        or compiled(r"[\p{L}\p{N}]").search(text)
+        or fitted(WHOLE_SYMBOL, text).match(text)
+    )

@@ -2,9 +2,9 @@
 
 import re
 
-_CLOSER_OF = dict(zip("([{“«「", ")]}”»」", strict=True))
-_SYMMETRIC = ('"', "**", "*", "__", "~~", "`")
-_MARK = re.compile(r'\*+|__|~~|[][(){}“”«»「」"`]')
+_CLOSER_OF = dict(zip("([{“«»「", ")]}”»«」", strict=True))
+_SYMMETRIC = ('"', "**", "*", "~~", "`")
+_MARK = re.compile(r'\*+|~~|[][(){}“”«»「」"`]')
 
 
 def is_balanced(line: str) -> bool:
@@ -12,7 +12,7 @@ def is_balanced(line: str) -> bool:
     expected: list[tuple[str, int]] = []
     for found in _MARK.finditer(line):
         mark = found[0]
-        if expected and mark[0] in "*_~" and any(closer == "`" for closer, _ in expected):
+        if expected and mark[0] in "*~" and any(closer == "`" for closer, _ in expected):
             continue
         bold_in_italics = mark == "**" and expected and expected[-1][0] == "*"
         while expected and mark.startswith(expected[-1][0]) and not bold_in_italics:

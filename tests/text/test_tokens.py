@@ -19,7 +19,7 @@ WORDS = """
     #ubuntu $5 50% and/or @everyone main() *.txt ___BEGIN__ naïve привет مرحبا नमस्ते 안녕하세요
 """
 SYMBOLS = r"""
-    :) :-( ;) :D :'( :/ <3 </3 xD ^_^ o_O >.< \o/ ¯\_(ツ)_/¯ :tada: 👩🏽‍🎤 🇧🇷 1️⃣ #️⃣ ❤️ ℹ️ 👨‍👩‍👧
+    :) :-( ;) :D :'( :/ <3 </3 xD ^_^ o_O >.< \o/ ¯\_(ツ)_/¯ :tada: :100: 👩🏽‍🎤 🇧🇷 1️⃣ #️⃣ ❤️ ℹ️ 👨‍👩‍👧
     <a:HappyHop:123456789012345678> <@12> <@!12> <@&12> <#12> <t:12:R> <id:browse> </play:12>
 """
 
@@ -78,10 +78,28 @@ def test_glue_cannot_be_typed() -> None:
 def test_the_shortcut_splits_as_the_grammar_does() -> None:
     words = [
         *("a", "I'm", "xD", "o_O", "o.o", "d", "o/", "Mr", "etc", "Ph.D", "e.g", "3", "8", "1.5"),
-        *("/usr/", "--all", ".rc", "a@b", "$5", "x=1", "!op"),
+        *(
+            "usr/bin",
+            "a@b",
+            "x=1",
+            "B",
+            "o",
+            "pp",
+            "tis",
+            "don’t",
+            "a_b",
+            "10:30",
+            "u_u",
+            "é",
+            "да",
+        ),
     ]
-    tails = ["", *'.,:;)"]', "...", "?!", ":)", ").", '."', '",', "))"]
-    for chunk in map("".join, product(["", *'"(['], words, tails)):
+    heads = ["", *'"([*_`/-#$@.~😂', "**", "__", "~/", "--", "*.", "(_"]
+    tails = [
+        *("", *'.,:;)"]*_`/…😂', "...", "?!", ":)", ").", '."', "))", "**", "__", "()", "-)", "/*"),
+        *(":/", "._.", "❤️", "\ufe0f"),
+    ]
+    for chunk in map("".join, product(heads, words, tails)):
         assert list(split_chunk(chunk)) == _split_by_grammar(chunk)
 
 
@@ -106,6 +124,10 @@ def test_an_opening_quote_has_another_key_than_a_closing_one() -> None:
 def test_letters_ignore_case_and_punctuation() -> None:
     tokens = ["Don't", "U.S.A.", "नमस्ते", GLUE + "Éa", GLUE + "..."]
     assert [letters(token) for token in tokens] == ["dont", "usa", "नमस्ते", "éa", ""]
+
+
+def test_tokens_with_one_key_have_the_same_letters():
+    assert (key("\u0345"), letters("\u0345")) == (key("ι"), letters("ι"))
 
 
 def test_scripts_without_spaces_are_recognized() -> None:
