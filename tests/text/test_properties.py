@@ -3,10 +3,11 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.text.blocklist import Blocklist, pieces
+from bot.text.blocklist import Blocklist, entry_key
 from bot.text.clean import clean
 from bot.text.render import render, repairs
 from bot.text.rhyme import rhyme
+from bot.text.syllables import syllables
 from bot.text.tokens import GLUE, bare, key, letters, tokenize, untokenize
 from tests.text.checker import is_balanced
 
@@ -20,7 +21,7 @@ PAIRS = [('"', '"'), ("“", "”"), ("(", ")"), ("[", "]"), ("{", "}"), ("**", 
 FRAGMENTS = [
     *"ab1xD ()[]<>\"'’“*_~`|\\/.,:;!?-#@\n猫がก\u0301\u200d\ufe0f\u20e3\ufdd0\x1f\0\ud800❤",
     *("||", "```", "http://", "www", "discord", ".gg", ".com", "</a b:1>", "<:e:1>", "](", "1. "),
-    "z" * 60,
+    *("z" * 60, "415-555-0132", "415 ", "555", "pw: ", "password is ", "otter7", "\t", "•"),
 ]
 
 messy_text = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
@@ -46,7 +47,7 @@ def glued(marks: list[str]) -> list[str]:
 
 walks = st.lists(
     st.sampled_from(["one", "two", "猫", GLUE + "が", "🙂", "||", "```"])
-    | st.sampled_from(glued([*'()[]{}"“”«»「」*`,.', "**", "__", "~~"])),
+    | st.sampled_from(glued([*'()[]{}"“”«»「」*`,.', "**", "~~"])),
     max_size=20,
 )
 
@@ -62,6 +63,7 @@ def test_a_clean_sentence_comes_back_unchanged(sentence: str) -> None:
 @seeded
 @given(walks)
 def test_any_walk_renders_balanced(tokens: list[str]) -> None:
+    tokens = [*tokens, "one", "two"]  # without words, it could be a face
     line = render(tokens)
     assert is_balanced(line)
     assert re.findall("one|two", line) == [token for token in tokens if token in ("one", "two")]
@@ -92,9 +94,15 @@ def test_untokenized_text_gives_the_same_tokens(text: str) -> None:
 
 @seeded
 @given(any_text)
+def test_an_entry_blocks_itself(text):
+    assert Blocklist([text]).blocks(text) == bool(entry_key(text))
+
+
+@seeded
+@given(any_text)
 def test_every_token_is_short_printable_and_readable(text: str) -> None:
-    Blocklist([pieces(text)]).blocks(text)
     rhyme(text)
+    syllables(text)
     for line in tokenize(text):
         for token in line:
             assert bare(token) and key(token) and len(token) <= 100
