@@ -1,9 +1,11 @@
 """Whole commands: each import format, and the commands that read or copy a large database."""
 
 import csv
+import html
 import json
 import textwrap
 import zipfile
+from itertools import cycle
 
 from benchmarks import grow
 from benchmarks.measure import BABBLE, process
@@ -24,6 +26,30 @@ def _files(texts, folder):
         for n, text in enumerate(texts)
     ]
     head = {"guild": {"id": "1"}, "channel": {"id": str(1 << 54), "type": "GuildTextChat"}}
+    said = list(zip(cycle(("ada", "ben", "cy")), texts))
+    telegram = [
+        {"id": n, "type": "message", "from": name, "from_id": name, "text": text}
+        for n, (name, text) in enumerate(said)
+    ]
+    slack = [
+        {"type": "message", "ts": f"{n}.1", "user": name, "text": html.escape(text)}
+        for n, (name, text) in enumerate(said)
+    ]
+    tweets = [{"tweet": {"id_str": str(n + 1), "full_text": text}} for n, text in enumerate(texts)]
+    toots = [
+        {
+            "object": {
+                "id": f"urn:{n}",
+                "attributedTo": "a",
+                "content": f"<p>{html.escape(text)}</p>",
+            }
+        }
+        for n, text in enumerate(texts)
+    ]
+    songs = [
+        {"lyrics": "3 ContributorsA Lyrics[Verse]\n{}7Embed".format("\n".join(texts[at : at + 40]))}
+        for at in range(0, len(texts), 40)
+    ]
     contents = {
         "chat.jsonl": "\n".join(json.dumps({"text": text}) for text in texts),
         "exporter.json": json.dumps(head | {"messages": exported}, indent=2),
@@ -35,6 +61,15 @@ def _files(texts, folder):
         "prose.txt": "\n\n".join(map(textwrap.fill, paragraphs)),
         "song.lrc": "\n".join(f"[00:{n % 60:02}.00]{text}" for n, text in enumerate(texts)),
         "story.html": page,
+        "whatsapp.txt": "\n".join(f"14/03/2025, 09:01 - {name}: {text}" for name, text in said),
+        "irc.log": "\n".join(f"[09:01] <{name}> {text}" for name, text in said),
+        "play.txt": "\n".join(f"{name.upper()}: {text}" for name, text in said),
+        "film.srt": "".join(f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n\n" for text in sentences),
+        "telegram.json": json.dumps({"name": "a", "messages": telegram}, indent=1),
+        "slack.json": json.dumps(slack, indent=4),
+        "tweets.js": f"window.YTD.tweets.part0 = {json.dumps(tweets[::-1], indent=2)}",
+        "outbox.json": json.dumps({"orderedItems": toots}),
+        "genius.json": json.dumps({"songs": songs}),
     }
     for name, content in contents.items():
         (folder / name).write_text(content, "utf-8")
@@ -49,6 +84,12 @@ def _files(texts, folder):
             "a.opf", '<package><item id="a" href="a.html"/><itemref idref="a"/></package>'
         )
         book.writestr("a.html", page)
+    with zipfile.ZipFile(folder / "story.docx", "w", zipfile.ZIP_DEFLATED) as story:
+        printable = ("".join(filter(str.isprintable, text)) for text in paragraphs)
+        body = "".join(
+            f"<w:p><w:r><w:t>{html.escape(text)}</w:t></w:r></w:p>" for text in printable
+        )
+        story.writestr("word/document.xml", f'<w:document xmlns:w="urn:w">{body}</w:document>')
     return sorted(folder.iterdir())
 
 

@@ -1,60 +1,93 @@
 """Tells the formats apart: by what a file holds, and by its name where that leaves a doubt."""
 
+import math
 import re
+from collections import deque
+from itertools import chain
 
-from bot.importers import chat_exporter, json_document, json_lines, lrc, plain_text, table
-from bot.importers.source import Contents, Source
+from bot.importers import plain_text
+from bot.importers.folders import MEDIA
+from bot.importers.lines import subtitles
+from bot.importers.lists import json_file, table
+from bot.importers.source import Contents, File, Source
 from bot.model import Style
 
+_ZIP = b"PK\x03\x04"
+_REFUSED_BYTES = {
+    b"%PDF-": "Babble cannot read a PDF. Save it as plain text or as a Word document.",
+    b"\xd0\xcf\x11\xe0": "this Office file is old or has a password. Save it as .docx or CSV.",
+}
+_REFUSED_TEXT = {
+    r"\{\\rtf": "Babble cannot read RTF. Save it as plain text or as a Word document.",
+    r"<\?xml": "Babble cannot read XML. Save it as plain text, CSV or JSON.",
+    r"={20,}\s+Guild: .*\s+Channel: ": (
+        "Babble cannot read DiscordChatExporter's TXT. Export the channel again as JSON."
+    ),
+}
+_EXPORTED_PAGE = re.compile(r'chatlog__|class="message (default clearfix|service)')
 _HTML = re.compile(
     r"(<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(!doctype html|html|head|body|meta|div|h1|p)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
-# "[Chorus]" and "[00:12.50]" open with a bracket too.
-_JSON = re.compile(r'(\[\s*)?\{\s*"|\[\s*"([^"\\\n]|\\.)*+"\s*[,\]]|(\[\s*\]|\{\s*\})\s*\Z')
-_DOCUMENT_START = re.compile(r'"(messages|guild)"\s*:\s*[\[{]|[{\[,]\s*$', re.IGNORECASE)
-_UNSUPPORTED = {
-    "PDF": re.compile(r"%PDF-"),
-    "RTF": re.compile(r"\{\\rtf"),
-    "XML": re.compile(r"<\?xml"),
-    "subtitles": re.compile(r"WEBVTT|\d+\s+\d\d:\d\d:\d\d,\d+ -->"),
-}
 
 
-def contents_of(source: Source, layout: Style | None) -> Contents:
+def contents_of(file: File, layout: Style | None, field: str) -> Contents:
+    if file.magic.startswith(_ZIP):
+        return _of_zip(file, layout, field)
+    for magic, cause in _REFUSED_BYTES.items():
+        if file.magic.startswith(magic):
+            raise file.bad(cause)
+    if file.most_bytes < math.inf:
+        deque(file.blocks(), maxlen=0)  # unpacking alone meets the limit far sooner than parsing
+    if file.suffix in (".epub", ".docx"):
+        raise file.bad("this is not an EPUB or a Word document, despite its name.")
+    return _of_text(file, layout, field)
+
+
+def _of_zip(file: File, layout: Style | None, field: str) -> Contents:
     # The readers of ZIP and HTML are imported when met, so that others start sooner.
-    if source.magic == b"PK\x03\x04":
-        from bot.importers import epub
+    from bot.importers.archive import Archive
+    from bot.importers.prose import epub, word
 
-        return epub.read(source)
-    head = source.head.lstrip()
-    if not head and not any(map(str.strip, source.lines())):
-        raise source.bad("the file is empty.")
-    if _JSON.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
-        return json_document.read(source) if _is_document(head) else json_lines.read(source)
-    is_html = _HTML.match(head) or source.suffix in (".html", ".htm", ".xhtml")
-    if chat_exporter.wrote_html(head) if is_html else chat_exporter.wrote_text(head):
-        raise source.bad(
-            "DiscordChatExporter's HTML and TXT do not say who wrote what. "
-            "Export the channel again as JSON."
+    archive = Archive(file)
+    if "content.xml" in archive.names or "xl/workbook.xml" in archive.names:
+        raise file.bad("Babble cannot read this office document. Save it as .docx or CSV.")
+    if epub.CONTAINER in archive.names:
+        return epub.read(archive)
+    if document := next(filter(word.DOCUMENT.fullmatch, archive.names), None):
+        return word.read(archive, document, layout)
+    if any(name.endswith(("/channel.json", "/user.json")) for name in archive.names):
+        raise file.bad(
+            "this is a whole Discord data package, with direct messages and account data. "
+            "Unpack it, and import the messages.json of each channel that you want."
         )
-    if is_html:
-        from bot.importers import web_page
+    # WhatsApp zips a chat with its attachments.
+    kept = [name for name in archive.names if not MEDIA.search(name) and "__MACOSX" not in name]
+    if "_chat.txt" in kept or len(kept) == 1:
+        return _of_text(archive.member("_chat.txt" if len(kept) > 1 else kept[0]), layout, field)
+    raise file.bad("this is a ZIP of several files. Unpack it, and import the ones that you want.")
 
+
+def _of_text(source: Source, layout: Style | None, field: str) -> Contents:
+    head = source.head.lstrip()
+    if not head and not any(map(str.strip, source.chunks())):
+        if source.suffix in json_file.LINES_SUFFIXES:
+            return Contents("JSON Lines", Style.CHAT, chain())
+        raise source.bad("the file is empty.")
+    if json_file.recognises(source):
+        return json_file.read(source, field)
+    if _HTML.match(head) or source.suffix in (".html", ".htm", ".xhtml"):
+        from bot.importers.prose import web_page
+
+        if _EXPORTED_PAGE.search(head):
+            raise source.bad("Babble cannot read a chat saved as HTML. Export it again as JSON.")
         return web_page.read(source)
-    for kind, start in _UNSUPPORTED.items():
-        if start.match(head):
-            raise source.bad(f"Babble cannot read {kind}. Save it as plain text.")
-    if source.suffix == ".epub":
-        raise source.bad("this is not an EPUB, despite its name.")
+    for start, cause in _REFUSED_TEXT.items():
+        if re.match(start, head):
+            raise source.bad(cause)
     next(source.batches())  # an endless first line is refused as that, not as a strange table
-    if found := table.named_table(source, exports_only=layout is not None):
+    if kind := subtitles.kind_of(head):
+        return subtitles.read(source, kind)
+    if found := table.find(source, field, exports_only=layout is not None):
         return table.read(source, found)
-    if source.suffix in table.SUFFIXES and layout is None:
-        return table.read(source, table.unnamed_table(source))
-    return lrc.read(source) if lrc.recognises(source) else plain_text.read(source, layout)
-
-
-def _is_document(head: str) -> bool:
-    """Whether this is one JSON value, and not one a line."""
-    return head.startswith("[") or bool(_DOCUMENT_START.search(head.partition("\n")[0]))
+    return plain_text.read(source, layout)

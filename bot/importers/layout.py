@@ -1,14 +1,41 @@
-"""Guesses whether plain text is prose, or one entry a line."""
+"""Guesses whether plain text is prose, one entry a line, or no text to learn at all."""
 
+import re
 from itertools import pairwise
 
-from bot.importers.sentences import ENDS_SENTENCE, SENTENCE_BREAK
+from bot.importers.prose.sentences import ENDS_SENTENCE, SENTENCE_BREAK
 from bot.model import Style
 
 _WRAP_WIDTHS = range(35, 133)
 _FEW = 12
 _LONG_LINE = 160
 _LONGEST_MEAN_SENTENCE = 400
+
+_DATA_SAMPLE = 200  # lines
+_DATA_LINE = 300  # characters of each
+_CODE_SUFFIXES = (".js", ".sql", ".toml", ".xml", ".yaml", ".yml")
+_DATA = {
+    "a log, but not of who said what": re.compile(
+        r"^.{0,40}(\d\d:\d\d:\d\d|\d[./-]\d\d?[./-]\d+\D{1,3}\d\d?:\d\d)"
+    ),
+    "data or code": re.compile(
+        r"""^["'][\w@-]+["']\s*:\s*[\d"'\[{tfnTFN]|^[\[\]{}(),; ]+$|\{$|\);$"""
+        r"""|^[\[{]+["'{].*[\]}],?$"""
+        r"|^</?\w+( [^<>]*=[^<>]*)?/?>($|.*</)"
+    ),
+    "a table": re.compile(r"\S\t[^\t]+\t\S|\|.*\|.*\||\+\$\+|^(\S*[,;]){2}\S*\d|^[\d.]+[,;][\d.]+"),
+}
+
+
+def kind_of_data(sample: list[str], suffix: str) -> str | None:
+    """What most of these lines look like, if that is not something that people say."""
+    if suffix in _CODE_SUFFIXES:
+        return "data or code"
+    lines = [line.strip()[:_DATA_LINE] for line in sample if line.strip()][:_DATA_SAMPLE]
+    for kind, pattern in _DATA.items():
+        if sum(bool(pattern.search(line)) for line in lines) * 3 > len(lines) * 2:
+            return kind
+    return None
 
 
 def guess(lines: list[str]) -> Style:
@@ -47,7 +74,8 @@ def _is_wrapped(lines: list[str]) -> bool:
 
 def _is_paragraph_a_line(lines: list[str]) -> bool:
     """Nearly all lines end a sentence, and most are long, or hold several and stand apart."""
-    finished = [line for line in lines if ENDS_SENTENCE.search(line)]
+    # A paragraph that leads up to a speech ends in a colon.
+    finished = [line for line in lines if ENDS_SENTENCE.search(line) or line.endswith(":")]
     paragraphs = [
         line
         for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False)

@@ -1,66 +1,72 @@
-"""Plain text: prose, or lyrics, titles and chat with one entry a line."""
+"""Plain text: prose, lyrics, a list, a script or a chat log."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import count
 
-from bot.importers import book, gutenberg
-from bot.importers.layout import guess
-from bot.importers.records import NO_TEXT
-from bot.importers.sentences import ENDS_SENTENCE
-from bot.importers.source import Contents, Source
-from bot.model import Message, Style
+from bot.importers import layout as layouts
+from bot.importers.lines import log, lyrics, script
+from bot.importers.prose import book, gutenberg
+from bot.importers.prose.sentences import ENDS_SENTENCE
+from bot.importers.source import HEADINGS, NO_TEXT, Contents, Source
+from bot.model import Style
 
-_SONG_HEADING = re.compile(
-    r"\[[^\[\]]{1,80}\]|\(?((pre-?|post-?)?chorus|verse|bridge|intro|outro|refrain|hook)"
-    r"( ?\d+[:)]?|[:)])",
-    re.IGNORECASE,
-)
 _LONG_PARAGRAPH = 2000  # lines
 _UNWRAPPED = 160  # characters
 
 
 def read(source: Source, layout: Style | None) -> Contents:
-    lines, sample = source.lines(), source.head.split("\n")
+    skipped, sample = source.skipped, source.head.split("\n")
     if header := gutenberg.header_length(source.head):
-        lines = gutenberg.body(lines, header, source.skipped)
-        sample = list(_text_of_book(gutenberg.body(sample, header, Counter()), Counter()))
-    style = layout or guess(sample)
+        return _gutenberg(source, header, layout)
+    form = None if layout or source.suffix == ".lrc" else log.form_of(sample)
+    if form:
+        lines = source.numbered(lyrics.entries(source.lines(), skipped))
+        return Contents("chat log", Style.CHAT, log.messages(lines, form, skipped))
+    if source.suffix == ".lrc" or lyrics.is_lrc(sample):
+        texts = lyrics.of_lrc(source.lines(), skipped)
+        return Contents("LRC lyrics", Style.LINES, source.numbered(texts))
+    if not layout and lyrics.is_scraped(source.head):
+        texts = lyrics.of_page(source.lines(), skipped)
+        return Contents("lyrics", Style.LINES, source.numbered(texts))
+    if not layout and (kind := layouts.kind_of_data(sample, source.suffix)):
+        raise source.bad(
+            f"this looks like {kind}. Save the text alone, or as a CSV or JSON file with a field "
+            "named “text”. To learn it as it stands, set the layout to lines."
+        )
+    style = layout or layouts.guess(sample)
     if style is Style.PROSE:
-        texts = book.prose(_paragraphs(_text_of_book(lines, source.skipped)), source.skipped)
-    elif header:
-        texts = _verse(_text_of_book(lines, source.skipped), source.skipped)
+        texts = book.prose(_paragraphs(book.text_of(source.lines(), skipped)), skipped)
     else:
-        texts = entries(lines, source.skipped)
-    name = "Project Gutenberg text" if header else "plain text"
-    return numbered(source, f"{name} ({style})", style, texts)
+        texts = book.without_notes(lyrics.entries(source.lines(), skipped), skipped)
+    messages = source.numbered(texts)
+    if not layout and (cast := script.cast_of(sample)):
+        return Contents("script", style, script.speeches(messages, cast, skipped))
+    return Contents(style.value, style, messages)
 
 
-def numbered(source: Source, format_: str, style: Style, texts: Iterable[str]) -> Contents:
-    return Contents(format_, style, map(Message, count(source.first_id), texts))
+def _gutenberg(source: Source, header: int, layout: Style | None) -> Contents:
+    def text_of(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
+        return book.text_of(gutenberg.body(lines, header, skipped), skipped)
 
-
-def entries(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
-    for line in map(str.strip, lines):
-        if _SONG_HEADING.fullmatch(line):
-            skipped[book.HEADINGS] += 1
-        elif line:
-            yield line
-
-
-def _text_of_book(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
-    return book.without_contents(book.without_asides(lines, skipped), skipped)
+    lines = text_of(source.lines(), source.skipped)
+    style = layout or layouts.guess(list(text_of(source.head.split("\n"), Counter())))
+    if style is Style.PROSE:
+        # Here an underscore is always for italics, which may run on past the paragraph.
+        paragraphs = (text.replace("_", "") for text in _paragraphs(lines))
+        kind, texts = "prose", book.prose(paragraphs, source.skipped)
+    else:
+        kind, texts = "verse", _verse(lines, source.skipped)
+    return Contents(f"Project Gutenberg {kind}", style, source.numbered(texts))
 
 
 def _verse(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
-    for line in entries(lines, skipped):
-        text = book.plain(line)
+    for line in lyrics.entries(lines, skipped):
+        text = book.plain(line.replace("_", ""))
         is_poet = line[0] == "_" and line.rstrip(".").endswith("_") and text.istitle()
         if not book.has_words(text):
             skipped[NO_TEXT] += 1
         elif book.is_heading(text) or is_poet:
-            skipped[book.HEADINGS] += 1
+            skipped[HEADINGS] += 1
         else:
             yield text
 
@@ -69,8 +75,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
     held: list[str] = []
     for line in map(str.strip, lines):
         # A heading may sit directly on its chapter, and a file may have no blank lines at all.
-        after_sentence = not held or ENDS_SENTENCE.search(held[-1])
-        alone = after_sentence and book.is_chapter(line)
+        alone = book.is_chapter(line) and (not held or ENDS_SENTENCE.search(held[-1]))
         if held and alone:
             yield " ".join(held)
             held = []

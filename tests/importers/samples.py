@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.importers import read
-from bot.model import Message, Style
+from bot.model import Message, Style, stand_in_id
 
 CHANNEL = 900000000000000001
 THREAD = 900000000000000002
@@ -29,6 +29,14 @@ class Result:
     def texts(self) -> list[str]:
         return [message.text for message in self.messages]
 
+    @property
+    def said(self) -> list[tuple[int, str]]:
+        return [(message.author, message.text) for message in self.messages]
+
+
+def by(name: str, text: str) -> tuple[int, str]:
+    return stand_in_id(name), text
+
 
 def write(folder: Path, name: str, content: str | bytes) -> Path:
     path = folder / name
@@ -38,7 +46,12 @@ def write(folder: Path, name: str, content: str | bytes) -> Path:
 
 
 def load(folder: Path, name: str, content: str | bytes, layout: Style | None = None) -> Result:
-    with read(write(folder, name, content), layout=layout) as reading:
+    return upload(name, write(folder, name, content), layout=layout)
+
+
+def upload(name: str, content: str | bytes | Path, **options) -> Result:
+    file = content.encode() if isinstance(content, str) else content
+    with read(file, name=name, **options) as reading:
         messages = list(reading.messages)
         skipped = dict(reading.skipped)
         return Result(reading.format, reading.style, reading.channel_export, messages, skipped)
@@ -86,6 +99,18 @@ def epub(*pages: str | bytes) -> bytes:
             "META-INF/container.xml": '<container><rootfile full-path="b/book.opf"/></container>',
             "b/book.opf": f'<package xmlns="urn:opf">{manifest}<spine>{spine}</spine></package>',
             **{f"b/page {n}.xhtml": pages[n] for n in reversed(numbers)},
+        }
+    )
+
+
+def docx(*paragraphs: str, styles: str = "") -> bytes:
+    """A paragraph is XML if it starts with a tag."""
+    runs = (text if text[0] == "<" else f"<w:r><w:t>{text}</w:t></w:r>" for text in paragraphs)
+    body = "<w:body>{}</w:body>".format("".join(f"<w:p>{run}</w:p>" for run in runs))
+    return zipped(
+        {
+            "word/document.xml": f'<w:document xmlns:w="urn:w">{body}</w:document>',
+            "word/styles.xml": f'<w:styles xmlns:w="urn:w">{styles}</w:styles>',
         }
     )
 
@@ -165,7 +190,42 @@ ARCHIVE_AFTERWORD = (
     '<div id="afterword"><p>Do <a href="https://archiveofourown.org/">comment</a>!</p></div>'
 )
 
+WHATSAPP = """\
+14/03/2025, 09:00 - Ada created group "Rowing: the sequel"
+14/03/2025, 09:01 - Ada: the café is open
+14/03/2025, 09:02 - Ben Lee: <Media omitted>
+14/03/2025, 09:03 - Ben Lee: I’m on my way
+bring oars
+"""
+
+SRT = """\
+1
+00:00:01,000 --> 00:00:02,000
+<i>The café is open,</i>
+and it’s warm.
+
+2
+00:00:03,000 --> 00:00:04,000
+- Is it?
+- [sighs] It is.
+"""
+
+PLAY = """\
+ADA: The café is open.
+BEN: (yawning) I’m asleep.
+[He turns over.]
+ADA: Note: it shuts at noon.
+BEN: Wake me then.
+"""
+
 TEXT_FILES = {
+    "chat.txt": WHATSAPP,
+    "club.log": "09:00 -!- ben has joined #club\n09:01 <@ada> café?\n09:02 < ben> I’m in\n",
+    "film.srt": SRT,
+    "film.vtt": "WEBVTT\n\n" + SRT.replace(",000", ".000"),
+    "play.txt": PLAY,
+    "tweets.js": 'window.YTD.tweets.part0 = [\n{"tweet": {"id_str": "7", "full_text": "café’s"}}]',
+    "songs.json": '{"Rowing": "I left the café\\nOh, we’re rowing all the way home"}',
     "chat.jsonl": json_lines(
         {"text": "the café is open", "author": ADA, "id": FIRST},
         {"text": "I’m on my way", "author": "ben", "id": FIRST + 1},

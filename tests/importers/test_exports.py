@@ -5,7 +5,7 @@ import pytest
 
 from bot.errors import BadFile
 from bot.importers import files, read
-from bot.model import Message, Style
+from bot.model import Message, Style, timed_id
 from tests.importers.samples import (
     ADA,
     BEN,
@@ -18,6 +18,7 @@ from tests.importers.samples import (
     json_lines,
     load,
     post,
+    upload,
     write,
     zipped,
 )
@@ -110,10 +111,11 @@ def test_an_export_never_passes_as_a_list(tmp_path: Path, name: str, content: st
         ("a.zip", zipped({"messages/c1/channel.json": "{}"}), "whole Discord data package"),
         ("a.csv", EXPORT_CSV.replace(str(ADA), "8.00001E+17"), "row 2: an id has been rounded"),
         ("a.csv", EXPORT_CSV.replace(str(ADA), "8E+17"), "row 2: an id has been rounded"),
-        ("a.csv", EXPORT_CSV.partition("\n")[2], "no column is evidently"),
+        ("a.csv", EXPORT_CSV.partition("\n")[2], "no field is evidently"),
         ("a.json", export(post("hi"), {"id": "1"}), "record 2: not a message"),
+        ("a.json", export(post("hi")) + export(post("ho", 1), id="9"), "more follows"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_exports_that_lack_what_is_needed_are_refused(
     tmp_path: Path, name: str, content: str | bytes, error: str
@@ -129,9 +131,11 @@ def test_an_unpacked_data_package_gives_only_server_messages(tmp_path: Path) -> 
         "Konto/user.json": "{}",
         "Activity/events.json": json_lines({"text": "a search"}),
         "Messages/index.json": "{}",
-        "Messages/c1/channel.json": '{"guild": {}}',
+        "Messages/c1/channel.json": '{"name": "Ask the DM", "guild": {"name": "EDM"}}',
         "Messages/c1/messages.json": messages,
-        "Messages/c2/channel.json": '{"type": "DM", "recipients": []}',
+        "Messages/c2/channel.json": '{"type": "DM"}',
+        "Messages/c4/channel.json": '{"recipients": []}',
+        "Messages/c4/messages.json": messages,
         "Messages/c2/messages.json": messages,
         "Messages/c3/channel.json": '{"guild": {}}',
         "Messages/c3/messages.json": "[]",
@@ -144,3 +148,45 @@ def test_an_unpacked_data_package_gives_only_server_messages(tmp_path: Path) -> 
     for private in "Konto", "Activity", "Messages/c2":
         with pytest.raises(BadFile, match="nothing to import"):
             files([tmp_path / "package" / private])
+
+
+def test_a_reply_names_what_it_answers():
+    reference = {"messageId": str(FIRST), "channelId": str(CHANNEL)}
+    content = export(
+        post("yes", 1, type="Reply", reference=reference),
+        post("look", 2, reference=reference | {"type": "Forward"}),
+    )
+    assert [message.reply_to for message in upload("a.json", content).messages] == [FIRST, 0]
+
+
+def test_a_csv_row_gets_its_id_from_its_time_if_that_has_a_zone():
+    first = upload("a.csv", EXPORT_CSV.replace(":00+00:00", ":00.1230000+01:00")).messages[0]
+    assert first.id == timed_id(1709283600.123, f"{ADA}\0the café is open, I’m told")
+    assert upload("a.csv", EXPORT_CSV.replace("+00:00", "")).messages[0].id < 0
+
+
+def test_a_csv_export_loses_what_the_exporter_wrote():
+    notices = ["Added a recipient.", "Removed a recipient.", "2", "Oar Club #announcements"]
+    spoken = ["see #deleted-channel or #Deck [voice]", "it is in #announcements"]
+    rows = "".join(f"{ADA},ada,today,{text},,\n" for text in notices + spoken)
+    result = upload("a.csv", EXPORT_CSV.partition("\n")[0] + "\n" + rows)
+    assert result.texts == ["see  or #Deck", "it is in #announcements"]
+
+
+def test_a_data_package_is_read_oldest_first():
+    rows = [{"ID": FIRST - n, "Timestamp": f"2024-03-0{9 - n}", "Contents": "hi"} for n in range(3)]
+    ids = [message.id for message in upload("messages.json", json.dumps(rows)).messages]
+    assert ids == [FIRST - 2, FIRST - 1, FIRST]
+
+
+def test_a_large_exports_header_is_found_after_its_messages():
+    root = dict(reversed(json.loads(export(*[post("hi")] * 5000)).items()))
+    assert {m.channel for m in upload("a.json", json.dumps(root)).messages} == {CHANNEL}
+
+
+@pytest.mark.parametrize(
+    "content", [TEXT_FILES["export.json"], EXPORT_CSV, json.dumps([post("hi")])], ids=range(3)
+)
+@pytest.mark.parametrize("field", ["content", "timestamp", "name", "Author", "4"])
+def test_naming_a_field_does_not_make_an_export_a_list(content, field):
+    assert upload("a", content, field=field) == upload("a", content)

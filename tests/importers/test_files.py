@@ -9,9 +9,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import BadFile
-from bot.importers import files, read, web_page
+from bot.importers import archive, files, read
 from bot.importers.source import BLOCK, MAX_LINE
-from tests.importers.samples import TEXT_FILES, epub, json_lines, load, page, write, zipped
+from tests.importers.samples import (
+    TEXT_FILES,
+    WHATSAPP,
+    docx,
+    epub,
+    json_lines,
+    load,
+    page,
+    upload,
+    write,
+    zipped,
+)
 
 SAVED: dict[str, Callable[[str], bytes]] = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -24,7 +35,10 @@ SAVED: dict[str, Callable[[str], bytes]] = {
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 EPUB = epub(page("<p>It was late.</p>"))
-WHOLE = {name: text.encode() for name, text in TEXT_FILES.items()} | {"a.epub": EPUB}
+WHOLE = {name: text.encode() for name, text in TEXT_FILES.items()} | {
+    "a.epub": EPUB,
+    "a.docx": docx("It was late."),
+}
 
 
 @pytest.mark.parametrize("name", TEXT_FILES)
@@ -63,26 +77,37 @@ def test_a_reading_has_a_digest_and_makes_progress(tmp_path: Path) -> None:
     ("name", "content", "error"),
     [
         ("a.txt", b"", "empty"),
-        ("a.jsonl", b"\xef\xbb\xbf \r\n", "empty"),
-        ("a.json", "[]", "empty"),
-        ("a.csv", "n,text\n", "no text"),
+        ("a.json", b"\xef\xbb\xbf \r\n", "empty"),
+        ("a.html", "<p> </p>", "no text"),
         ("a.txt", bytes(range(256)) * 9, "binary"),
-        ("a.txt", b"%PDF-1.4\n", "cannot read PDF"),
+        ("a.txt", b"%PDF-1.4\n" + bytes(range(256)), "cannot read a PDF"),
         ("a.txt.gz", gzip.compress(b"some words\n" * 99)[:-9], "cut short"),
         ("a.epub", EPUB[:-30], "cut short"),
         ("a.epub", epub(bytes(range(256)) * 9), "DRM"),
-        ("a.docx", zipped({"word/document.xml": ""}), "save it as text"),
+        ("a.docx", zipped({"word/document.xml": "<a>"}), "not valid XML"),
+        (
+            "a.docx",
+            zipped({"word/document.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}),
+            "valid XML",
+        ),
+        ("a.docx", zipped({"word/document.xml": "<a>" * 9000}), "too intricate"),
+        ("a.docx", zipped({"word/document.xml": "<a" + " " * 2 * MAX_LINE}), "tag is too long"),
+        ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as .docx"),
+        ("a.xlsx", zipped({"xl/workbook.xml": ""}), "Save it as .docx or CSV"),
+        ("a.zip", zipped({"a.txt": "one", "b.txt": "two"}), "several files"),
+        ("a.html", '<div class="message default clearfix">hi</div>', "again as JSON"),
+        ("a.csv", "text\n" + '"a\n",' * MAX_LINE, "row 2: .* larger than the limit"),
         ("a.txt", "ok\n" + "x" * (MAX_LINE + 1), "line 2: longer than the limit"),
         ("a.json", '["' + "x" * 2 * MAX_LINE, "longer than the limit"),
         ("a.json", "[" * 100_000, "nesting too deep"),
         ("a.jsonl", '{"text": "a"}\n{"b": ' + "[" * 100_000, "nesting too deep"),
         ("a.html", "<p>ok\n<![if", "line 2: a tag or comment is broken"),
         ("a.html", "<p>" + "<a " * 300_000, "line 1: a tag or comment is broken"),
-        ("a.csv", '"a"b', "no column is evidently"),
+        ("a.csv", '"a"b', "no field is evidently"),
         ("a.jsonl", '{"text\\ud83d": "a"}\n{}', "line 2: “text” is missing"),
-        ("a.csv", 'a,"b c', "row 1: no column is evidently"),
+        ("a.csv", 'a,"b c', "row 1: no field is evidently"),
     ],
-    ids=range(19),
+    ids=lambda value: str(value)[:20],
 )
 def test_a_bad_file_is_named_with_the_cause(
     tmp_path: Path, name: str, content: str | bytes, error: str
@@ -91,12 +116,59 @@ def test_a_bad_file_is_named_with_the_cause(
         load(tmp_path, name, content)
 
 
-def test_gzipped_html_may_not_unpack_past_the_limit(
-    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    monkeypatch.setattr(web_page, "MAX_SIZE", 5000)
-    with pytest.raises(BadFile, match="limited to 5,000"):
-        load(tmp_path, "a.html.gz", gzip.compress(page("word " * 2000).encode()))
+@pytest.mark.parametrize("name", WHOLE)
+def test_bytes_read_as_the_file_does(tmp_path, name):
+    assert upload(name, WHOLE[name]) == load(tmp_path, name, WHOLE[name])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"word\n" * 200_000,
+        gzip.compress(b"word\n" + b"\n" * 1_000_000),
+        zipped({"a.txt": "word\n" * 200_000}),
+        epub(*[page("word " * 80_000)] * 3),
+        docx(*["word"] * 30_000),
+    ],
+    ids=["plain", "gzip", "zip", "epub", "docx"],
+)
+def test_what_unpacks_past_the_limit_is_refused_before_it_is_read(content):
+    with pytest.raises(BadFile, match="limit of 900,000 bytes"), read(content, most_bytes=900_000):
+        pass
+    with read(content, most_bytes=2_000_000) as reading:
+        assert next(reading.messages).text.startswith("word")
+
+
+def test_a_zip_has_limits_of_its_own(monkeypatch):
+    monkeypatch.setattr(archive, "MAX_UNPACKED", 5000)
+    with pytest.raises(BadFile, match="limit of 5,000 bytes"):
+        upload("a.epub", epub(*[page("word " * 400)] * 3))
+    monkeypatch.setattr(archive, "MAX_MEMBERS", 4)
+    with pytest.raises(BadFile, match="more than 4 files"):
+        upload("a.epub", epub(*[page("word")] * 3))
+
+
+@pytest.mark.parametrize("others", [{"a.jpg": "x" * 9000}, {"a.pdf": ""}])
+def test_a_zipped_chat_reads_as_if_unpacked(others):
+    content = zipped({"_chat.txt": WHATSAPP, **others})
+    assert upload("a.zip", content, most_bytes=5000) == upload("_chat.txt", WHATSAPP)
+
+
+@pytest.mark.parametrize(
+    ("others", "wanted"),
+    [
+        (["data/account.js", "data/like.js", "data/README.txt", "a.html"], "data/tweets.js"),
+        (["app.js"], "tweets-part1.js"),
+        (["actor.json", "likes.json"], "outbox.json"),
+        (["channels.json", "users.json", "D042/2025-03-14.json"], "club/2025-03-14.json"),
+        (["files/notes.txt"], "result.json"),
+    ],
+)
+def test_an_archive_gives_only_its_talk(tmp_path, others, wanted):
+    for name in others:
+        write(tmp_path, name, '[{"name": "club"}]')
+    path = write(tmp_path, wanted, '{"name": "Club"}')
+    assert files([tmp_path]) == [path]
 
 
 @pytest.mark.parametrize("path", ["missing", "."])

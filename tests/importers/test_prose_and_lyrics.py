@@ -1,14 +1,24 @@
+import json
 import random
 import textwrap
 from pathlib import Path
 
 import pytest
 
-from bot.errors import BadFile
-from bot.importers import epub as epub_format
 from bot.model import Style
 from tests.importers import samples
-from tests.importers.samples import BOOK, LRC, LYRICS, PROSE, TEXT_FILES, epub, load, page
+from tests.importers.samples import (
+    BOOK,
+    LRC,
+    LYRICS,
+    PROSE,
+    TEXT_FILES,
+    docx,
+    epub,
+    load,
+    page,
+    upload,
+)
 
 SENTENCES = [
     "The ferry was late again, and Mr. Reed had stopped pretending that he did not mind.",
@@ -76,8 +86,8 @@ def test_lyrics_are_split_by_line(tmp_path: Path) -> None:
     assert (result.style, result.skipped) == (Style.LINES, {"headings": 2})
 
 
-@pytest.mark.parametrize("form", ["{}", "{}.", "<ada> {}", "[12:30] ada: {}", "{} __init__ --help"])
-def test_a_chat_log_is_kept_line_for_line(tmp_path: Path, form: str) -> None:
+@pytest.mark.parametrize("form", ["{}", "{}.", "ada: {}", "{} __init__ --help"])
+def test_bare_chat_is_kept_line_for_line(tmp_path: Path, form: str) -> None:
     rng, words = random.Random(1), PROSE.lower().split()
     lengths = [1 + int(rng.expovariate(1 / 9)) for _ in range(200)]
     lines = [form.format(" ".join(rng.choices(words, k=length))) for length in lengths]
@@ -130,9 +140,96 @@ def test_an_epub_follows_its_spine_and_loses_the_gutenberg_licence(tmp_path: Pat
     assert result.texts == ["This comes first.", "This comes next."]
 
 
-def test_an_epub_may_not_unpack_past_the_limit(
-    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    monkeypatch.setattr(epub_format, "MAX_UNPACKED", 5000)
-    with pytest.raises(BadFile, match="limit of 5,000 bytes"):
-        load(tmp_path, "a.epub", epub(*[page("word " * 400)] * 3))
+def test_long_scripts_and_pictures_are_passed_over():
+    picture = f'<img src="data:image/png;base64,{"A" * 600_000}">'
+    body = f"<p>Before.</p><script>{'a<b;' * 150_000}</script>{picture}<p>After.</p>"
+    assert upload("a.html", page(body)).texts == ["Before.", "After."]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Dr. J. K. Reed left at 5 p.m. on Sept. 6.", "So did I.", "It cost 3.50 (or so. Really)."],
+        ["Wait... what?", "Well... I forgot.", "He said 'it's late. Go.'", "We went."],
+        ["— Стой! — сказал А. С. Рид.", "Никто не ответил."],
+        ["»Komm her«, sagte sie.", "Er sagte: »Nein.«", "„Warum?“", "Er schwieg."],
+        ["« Viens ici. »", "Il partit."],
+        ["Ask nick_ about it.", "Then open my_file and _this one."],
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(expected):
+    assert upload("a.txt", " ".join(expected), layout=Style.PROSE).texts == expected
+
+
+@pytest.mark.parametrize("marks", ["»«", "„“", "«»", '""'])
+def test_each_sentence_of_a_speech_gets_its_languages_marks(marks):
+    opening, closing = marks
+    texts = upload("a.txt", f"{opening}Komm her. Es ist spät.{closing}", layout=Style.PROSE).texts
+    assert texts == [f"{opening}Komm her.{closing}", f"{opening}Es ist spät.{closing}"]
+
+
+def test_sentences_need_no_space_between_them_in_japanese():
+    texts = upload("a.txt", "船が来た。「遅い。寒い。」雨だ！", layout=Style.PROSE).texts
+    assert texts == ["船が来た。", "「遅い。寒い。」", "雨だ！"]
+
+
+def test_paragraphs_that_lead_up_to_a_speech_are_prose():
+    paragraph = f"{' '.join(SENTENCES[:2])} At last he said:"
+    assert upload("a.txt", f"{paragraph}\n— We must walk.\n" * 3).style is Style.PROSE
+
+
+NOTED = [
+    "A/N: Sorry it is late. More next week!",
+    "The café was shut. (A/N: it always is. Sorry.) Ada knocked anyway.",
+    "Author’s note:",
+    "I love you all.",
+    "Back at noon.",
+]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["\n\n".join(NOTED), page("".join(f"<p>{text}</p>" for text in NOTED)), docx(*NOTED)],
+    ids=["text", "html", "docx"],
+)
+def test_an_authors_notes_are_not_story(content):
+    assert upload("a", content, layout=Style.PROSE).texts == STORY
+
+
+def test_a_word_document_gives_its_text_as_it_now_reads():
+    content = docx(
+        '<w:pPr><w:pStyle w:val="Titre1"/></w:pPr><w:r><w:t>It begins.</w:t></w:r>',
+        "<w:r><w:t>The caf</w:t></w:r><w:r><w:t>é was</w:t><w:tab/></w:r>"
+        "<w:del><w:r><w:delText>open</w:delText></w:r></w:del><w:ins><w:r><w:t>shut.</w:t></w:r></w:ins>",
+        "<w:moveFrom><w:r><w:t>Back at noon.</w:t></w:r></w:moveFrom>",
+        "Ada knocked anyway. Back at noon.",
+        styles='<w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style>',
+    )
+    result = upload("a.docx", content)
+    assert (result.style, result.texts, result.skipped) == (Style.PROSE, STORY, {"headings": 1})
+
+
+def test_a_word_document_may_hold_lyrics():
+    result = upload(
+        "a.docx", docx("[Chorus]", "<w:r><w:t>We row</w:t><w:br/><w:t>Home</w:t></w:r>")
+    )
+    assert (result.style, result.texts) == (Style.LINES, ["We row", "Home"])
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "3 ContributorsTranslationsDeutschRowing Lyrics[Intro]\n",
+        "1 ContributorRowing Lyrics",
+        "41 ContributorsRowing Lyrics“Rowing” is about a boat… Read More\xa0[Verse 1]\n",
+        "Rowing Lyrics\n",
+    ],
+)
+def test_scraped_lyrics_lose_the_page_around_them(top):
+    song = (
+        f"{top}I left the kettle singing\nSee Ada LiveGet tickets as low as $31You might also like"
+        "You might also like the rain\nWe row till 4 amYou might also like1.2KEmbed"
+    )
+    expected = ["I left the kettle singing", "You might also like the rain", "We row till 4 am"]
+    assert upload("a.txt", f"{song}\n{song}").texts == expected * 2
+    assert upload("a.json", json.dumps({"title": "Rowing", "lyrics": song})).texts == expected

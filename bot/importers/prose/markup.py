@@ -3,14 +3,17 @@
 No tree is built: an HTML5 parser's time grows with the square of the nesting.
 """
 
+import io
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
+from itertools import chain, pairwise
 from string import digits
 
-from bot.importers import book
-from bot.importers.source import Source
+from bot.importers.prose import book
+from bot.importers.source import HEADINGS, Source
 
 
 def _names(names: str) -> frozenset[str]:
@@ -22,13 +25,15 @@ _UNSEEN = _names("title script style template noscript svg math rt button select
 _LEFT_OUT = {
     "menus and contents lists": _names("nav footer .toc #toc"),
     book.NOTES: _names("figure aside .caption .figcenter .footnote"),
-    book.HEADINGS: _names("h1 h2 h3 h4 h5 h6"),
+    HEADINGS: _names("h1 h2 h3 h4 h5 h6"),
 }
 _ARCHIVE = re.compile(r"""class=["']?userstuff|<dl class=["']?tags|archiveofourown\.org""")
 _ARCHIVE_NOTES = _names("#preface #afterword .preface .meta #endnotes")
 _BLOCKS = _names("p div li dd dt td th blockquote section article header main pre hr center")
 _VOID = _names("area base br col embed hr img input link meta source wbr")
-_INLINE_PICTURE = re.compile(r";base64,[\w+/=]+")
+_INLINE_PICTURE = re.compile(r"(;base64,)[\w+/=]+")
+_DEEPEST = 50_000  # open elements; those within are ignored
+_LONGEST_END_TAG = 100
 _LONGEST_TAG = 250_000  # the parser needs hundreds of bytes for each character of one
 
 
@@ -39,33 +44,37 @@ class _Element:
     rank: int = 0  # a page with a story, or failing that a <main>, gives nothing else
 
 
-def paragraphs(source: Source, html: str, place: str = "") -> list[str]:
-    page = _Page(source.skipped, is_archive=bool(_ARCHIVE.search(html)))
-    if not page.read(html):
-        line = f"line {page.getpos()[0]}"
-        raise source.bad("a tag or comment is broken.", f"{place}, {line}" if place else line)
-    return page.texts[max(page.texts, default=0)]
+def paragraphs(source: Source) -> Iterator[str]:
+    overlapping = map("".join, pairwise(chain([""], source.chunks())))
+    page = _Page(source.skipped, is_archive=any(map(_ARCHIVE.search, overlapping)))
+    if not page.read(source.chunks()):
+        raise source.bad("a tag or comment is broken.", f"line {page.getpos()[0]}")
+    texts = page.texts[max(page.texts, default=0)]
+    texts.seek(0)
+    return (line[:-1].decode() for line in texts)
 
 
 class _Page(HTMLParser):
     def __init__(self, skipped: Counter[str], *, is_archive: bool) -> None:
         super().__init__()
-        self.texts: defaultdict[int, list[str]] = defaultdict(list)
+        # By rank, a paragraph a line: as strings they would take several times the memory.
+        self.texts: defaultdict[int, io.BytesIO] = defaultdict(io.BytesIO)
         self._skipped = skipped
         self._is_archive = is_archive
         self._stack = [_Element()]
         self._open: Counter[str] = Counter()
-        self._pieces: list[str] = []
+        self._paragraph = io.StringIO()
         self._after_break = False
 
-    def read(self, html: str) -> bool:
+    def read(self, chunks: Iterator[str]) -> bool:
         """Whether the page could be read to its end."""
-        # The last tag flushes the text. close() would too, but is quadratic in unfinished tags.
-        html = _INLINE_PICTURE.sub("", html) + "<hr>"
         try:
-            for start in range(0, len(html), _LONGEST_TAG):
-                self.feed(html[start : start + _LONGEST_TAG])
-                if len(self.rawdata) > _LONGEST_TAG and not self.cdata_elem:
+            # The last tag flushes the text. close() would too, but is quadratic in unfinished tags.
+            for chunk in chain(chunks, ["<hr>"]):
+                unparsed = self.rawdata[-_LONGEST_END_TAG:] if self.cdata_elem else self.rawdata
+                self.rawdata = ""
+                self.feed(_INLINE_PICTURE.sub(r"\1", unparsed + chunk))
+                if len(self.rawdata) > _LONGEST_TAG:
                     break
         except (AssertionError, ValueError):
             return False
@@ -77,9 +86,9 @@ class _Page(HTMLParser):
         if tag in _BLOCKS and self._stack[-1].tag == "p":
             self.handle_endtag("p")
         if tag == "br":
-            self._pieces.append(" ")
+            self._paragraph.write(" ")
             self._after_break = True
-        if tag not in _VOID:
+        if tag not in _VOID and len(self._stack) < _DEEPEST:
             self._stack.append(self._element(tag, dict(attrs)))
             self._open[tag] += 1
 
@@ -89,6 +98,8 @@ class _Page(HTMLParser):
         while self._open[tag]:
             closed = self._stack.pop().tag
             self._open[closed] -= 1
+            if not self._open[closed]:
+                del self._open[closed]
             if closed == tag:
                 break
 
@@ -97,10 +108,12 @@ class _Page(HTMLParser):
             return
         self._after_break = self._after_break and data.isspace()
         first, *more = re.split(r"\r?\n *\r?\n", data) if self._open["pre"] else [data]
-        self._pieces.append(first)
+        self._paragraph.write(first)
         for text in more:
             self._end_paragraph()
-            self._pieces.append(text)
+            self._paragraph.write(text)
+        if self._paragraph.tell() > book.LONGEST_PARAGRAPH:
+            self._end_paragraph()
 
     def _element(self, tag: str, attrs: dict[str, str | None]) -> _Element:
         parent = self._stack[-1]
@@ -121,6 +134,6 @@ class _Page(HTMLParser):
         return _Element(tag, bool(names & _UNSEEN), max(parent.rank, rank))
 
     def _end_paragraph(self) -> None:
-        if text := " ".join("".join(self._pieces).split()):
-            self.texts[self._stack[-1].rank].append(text)
-        self._pieces.clear()
+        if text := " ".join(self._paragraph.getvalue().split()):
+            self.texts[self._stack[-1].rank].write(f"{text}\n".encode(errors="ignore"))
+        self._paragraph = io.StringIO()

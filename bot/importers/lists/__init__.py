@@ -1,0 +1,1 @@
+"""Lists of records, in JSON or in a table, whichever program wrote them."""

@@ -1,0 +1,1 @@
+"""Text that is read a sentence at a time, and the documents that hold it."""
