@@ -42,8 +42,9 @@ def markovify_speak(model, common, rare):
 
 
 def babble_speak(database, common, rare):
-    from bot.engine import speak
     from bot.generate.recent import Recent
+
+    from bot.engine import speak
     from bot.model import Place
     from bot.store.connection import Location, connect, reading
 

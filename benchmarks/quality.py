@@ -13,12 +13,12 @@ from pathlib import Path
 
 import markovify
 import torch
+from bot.generate.recent import Recent
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from bot import importers
 from bot.engine import chores, learn, speak
 from bot.errors import BabbleError
-from bot.generate.recent import Recent
 from bot.model import LOCAL_SERVER, SERVER, Place, Style
 from bot.store import sources
 from bot.store.connection import connect_in_memory

@@ -17,7 +17,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.engine import operate
-from bot.engine.service import Service
+from bot.engine.running.service import Service
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER
 from bot.settings import Settings
@@ -75,8 +75,10 @@ class Babble(commands.AutoShardedBot):
             shard_ids=list(settings.shard_ids) if settings.shard_ids else None,  # type: ignore[arg-type]
         )
         self.settings = settings
-        self.service = Service(settings.database)
+        self.service = Service(settings.database, settings.quota)
+        # Called for every message. A listener works too, but costs a task each time.
         self.message_hooks: list[Callable[[discord.Message], None]] = []
+        self.cooldowns: dict[object, Any] = {}
 
     async def setup_hook(self) -> None:
         await self.service.open()
@@ -85,27 +87,29 @@ class Babble(commands.AutoShardedBot):
         await self._sync_commands()
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Messages go straight to the hooks: a listener would cost a task for every one."""
-        if event != "message":
+        if event == "message":
+            for hook in self.message_hooks:
+                try:
+                    hook(*args)
+                except Exception:  # it would end the connection
+                    log.exception("Could not handle a message")
+        if event != "message" or self.extra_events.get("on_message"):
             super().dispatch(event, *args, **kwargs)
-            return
-        for hook in self.message_hooks:
-            try:
-                hook(*args)
-            except Exception:  # it would end the connection
-                log.exception("Could not handle a message")
+
+    async def on_message(self, _: discord.Message, /) -> None:
+        """There are no prefix commands to look for."""
 
     async def close(self) -> None:
         try:
             await super().close()
         finally:
-            await self.service.close()
+            await self.service.aclose()
 
     async def _sync_commands(self) -> None:
         """Discord limits how often commands are sent, so send them only when they have changed."""
         described = [command.to_dict(self.tree) for command in self.tree.get_commands()]
         digest = hashlib.sha256(json.dumps([self.application_id, described]).encode()).hexdigest()
-        if digest != await self.service.read(operate.synced_commands):
+        if digest != await self.service.call(operate.synced_commands, LOCAL_SERVER):
             await self.tree.sync()
             self.service.post(operate.note_synced_commands, LOCAL_SERVER, digest)
 

@@ -13,6 +13,10 @@ class StoreError(BabbleError):
     """The database cannot be used. The text holds nothing that a member wrote, so it is logged."""
 
 
+class Unavailable(StoreError):
+    """The database is locked, full or read-only. The same write can succeed later."""
+
+
 class UnknownWord(BabbleError):
     """A seed or a chart's context holds a word that cannot be said here."""
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
+from typing import NamedTuple
 
 import msgspec
 
 LOCAL_SERVER = 0  # the command line's own, which needs no Discord
-SHARED_ROOM = 0
 SERVER, LYRICS = "server", "lyrics"  # the two sources that are always there
 EARLIEST, LATEST = -(1 << 63), (1 << 63) - 1  # the range of ids
 _DISCORD_EPOCH = 1_420_070_400
@@ -23,40 +23,35 @@ class Style(StrEnum):
     PROSE = "prose"
 
 
-class Audience(StrEnum):
-    """Who can read a channel."""
-
-    EVERYONE = "everyone"
-    HIDDEN = "hidden"
-    PRIVATE_THREAD = "private thread"
-    AGE_RESTRICTED = "age-restricted"
-    UNKNOWN = "unknown"
-
-
 class Wildness(StrEnum):
     TAME = "tame"
     NORMAL = "normal"
     WILD = "wild"
 
 
+class Length(StrEnum):
+    SHORT = "short"
+    USUAL = "usual"
+    LONG = "long"
+
+
 @dataclass(frozen=True)
 class Place:
-    """Where something is asked or said. As in a message, `channel` is a thread's parent."""
+    """Where in a server something is asked or said. As in a message, `channel` is a thread's
+    parent."""
 
-    server: int
     channel: int = 0
     thread: int = 0
 
-    @property
-    def rooms(self) -> set[int]:
-        """The rooms whose text may be spoken here."""
-        return {SHARED_ROOM, self.channel, self.thread}
+
+TERMINAL = Place()  # it hears what is open to everyone
 
 
-class Message(msgspec.Struct, frozen=True, gc=False):
+class Message(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """One thing to learn, from Discord or from a file. Zero means unknown or none.
 
-    A Struct and not a dataclass, because an import makes millions of them.
+    A Struct and not a dataclass, because an import makes millions of them. A tail stores
+    these fields in this order, so a new one goes last.
     """
 
     id: int  # Discord's, or a negative number that stands in for one
@@ -68,11 +63,38 @@ class Message(msgspec.Struct, frozen=True, gc=False):
     shared: bool = False  # Babble's own export says that the whole server could hear it
     edited: int = 0  # milliseconds since 1970
     reply_to: int = 0  # the id of the message that it answers
+    past: bool = False  # from before learning began in its channel
 
     @property
     def home(self) -> int:
         """The channel or private thread whose settings apply."""
         return self.thread if self.private_thread else self.channel
+
+
+class Origin(NamedTuple):
+    """Where a stored message came from, which decides who may hear it."""
+
+    channel: int = 0  # as in a message
+    thread: int = 0
+    private_thread: bool = False
+    import_id: int = 0
+    past: bool = False  # not heard as it was said: it is older, or came in a file
+
+    @property
+    def home(self) -> int:
+        return self.thread if self.private_thread else self.channel
+
+
+class Token(NamedTuple):
+    """A word, an emoji or a mark."""
+
+    text: str  # as it was spelled, with its glue
+    key: str  # the same for every spelling
+    is_word: bool
+
+
+EDGE = Token("", "", False)  # the start or the end of a line
+Line = tuple[Token, ...]
 
 
 def stand_in_id(name: str) -> int:

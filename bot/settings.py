@@ -12,7 +12,10 @@ from bot.store.connection import Location
 
 _SWITCH = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH |= {"false": False, "no": False, "off": False, "0": False}
-_NAMES = ("DB", "DB_KEY", "PRIVACY_URL", "READ_MESSAGES", "COOLDOWN", "SHARD_COUNT", "SHARD_IDS")
+_NAMES = (
+    *("DB", "DB_KEY", "PRIVACY_URL", "READ_MESSAGES", "COOLDOWN", "QUOTA_MB"),
+    *("SHARD_COUNT", "SHARD_IDS"),
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Settings:
     cooldown: float = 15.0  # seconds in which a member gets five lines
     shard_count: int | None = None
     shard_ids: tuple[int, ...] | None = None
+    quota: float = 1_000e6  # bytes for each server, which hold some eight million messages
 
 
 def load() -> Settings:
@@ -40,8 +44,10 @@ def load() -> Settings:
         values.get("DISCORD_TOKEN", ""),
         read_messages,
         privacy_url,
-        _cooldown(values),
+        _amount(values, "BABBLE_COOLDOWN", "seconds, such as 15 or 2.5", Settings.cooldown),
         *_shards(values),
+        _amount(values, "BABBLE_QUOTA_MB", "megabytes, such as 1000", Settings.quota / 1e6) * 1e6
+        or math.inf,
     )
 
 
@@ -86,14 +92,14 @@ def _database(values: Mapping[str, str]) -> Path:
     return user_data_path("babble", appauthor=False) / "babble.db"
 
 
-def _cooldown(values: Mapping[str, str]) -> float:
+def _amount(values: Mapping[str, str], name: str, unit: str, default: float) -> float:
     try:
-        seconds = float(values.get("BABBLE_COOLDOWN", Settings.cooldown))
+        amount = float(values.get(name, default))
     except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds < math.inf:
-        raise BabbleError("BABBLE_COOLDOWN must be a number of seconds, such as 15 or 2.5.")
-    return seconds
+        amount = math.nan
+    if not 0 <= amount < math.inf:
+        raise BabbleError(f"{name} must be a number of {unit}.")
+    return amount
 
 
 def _shards(values: Mapping[str, str]) -> tuple[int | None, tuple[int, ...] | None]:

@@ -1,6 +1,5 @@
 """/babble, and its Again button."""
 
-import math
 import re
 from random import Random
 from typing import Any, Literal, Self, cast
@@ -10,23 +9,18 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Babble
-from bot.engine import hearing, speak
-from bot.engine.speak import MOST_LINES, Request
-from bot.errors import BabbleError
-from bot.generate.recent import Recent
-from bot.model import SERVER, Wildness
-from cogs import again, failures
+from bot.engine.speaking import hearing, speak
+from bot.engine.speaking.speak import MOST_LINES, Request
+from bot.model import SERVER, Length, Wildness
+from cogs import again, failures, pacing
 from cogs.completion import known_words, source_names
-from cogs.guards import Cooldown
-from cogs.places import here
+from cogs.places import here, server_of
 from cogs.replies import Interaction, in_time, refuse_if_muted, say, with_living_emoji
 
 
 class Babbling(commands.Cog):
     def __init__(self, bot: Babble) -> None:
         self.service = bot.service
-        self._recent = Recent()
-        self._cooldown = Cooldown(5, bot.settings.cooldown)
 
     @app_commands.command(description="Make up a line")
     @app_commands.describe(
@@ -37,6 +31,7 @@ class Babbling(commands.Cog):
         lines="How many lines: a verse from lyrics, a paragraph from prose",
         wildness="tame makes the most sense, wild the least",
         anywhere="Let the seed stand anywhere in the line",
+        length="By default, a line is as long as the source's own",
     )
     @app_commands.autocomplete(seed=known_words, source=source_names, mix=source_names)
     async def babble(
@@ -49,17 +44,24 @@ class Babbling(commands.Cog):
         lines: app_commands.Range[int, 1, MOST_LINES] = 1,
         wildness: Literal["tame", "normal", "wild"] = "normal",
         anywhere: bool = False,
+        length: Literal["short", "long"] | None = None,
     ) -> None:
         request = Request(
-            seed, source, mix, user.id if user else 0, lines, Wildness(wildness), anywhere
+            seed,
+            source,
+            mix,
+            user.id if user else 0,
+            lines,
+            Wildness(wildness),
+            anywhere,
+            Length(length or Length.USUAL),
         )
         await self.answer(interaction, request)
 
     async def answer(self, interaction: Interaction, request: Request | re.Match[str]) -> None:
         """Reply to a request, or to the id of a button that holds one."""
         refuse_if_muted(interaction)
-        if wait := self._cooldown.wait_for((interaction.guild_id, interaction.user.id)):
-            raise BabbleError(f"Let me catch my breath: try again in {math.ceil(wait)} s.")
+        pacing.SPEAKING.keep(interaction)
         speech = await in_time(interaction, self._speak(interaction, request))
         lines = [with_living_emoji(speech.text, interaction.guild)]
         if speech.request.user:
@@ -78,14 +80,10 @@ class Babbling(commands.Cog):
     async def _speak(
         self, interaction: Interaction, request: Request | re.Match[str]
     ) -> speak.Speech:
-        place = here(interaction)
+        server, place = server_of(interaction), here(interaction)
         if not isinstance(request, Request):
-            request = again.unpack(
-                request, await self.service.ask(place.server, hearing.names, place)
-            )
-        return await self.service.ask(
-            place.server, speak.speak, place, request, Random(), self._recent
-        )
+            request = again.unpack(request, await self.service.call(hearing.names, server, place))
+        return await self.service.call(speak.speak, server, place, request, Random())
 
 
 class Again(discord.ui.DynamicItem[discord.ui.Button[Any]], template=again.PATTERN):

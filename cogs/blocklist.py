@@ -19,20 +19,20 @@ class Blocklist(ManagerCog, name="blocklist", description="Words that the bot ne
     @app_commands.describe(words=_PHRASES)
     async def add(self, interaction: Interaction, words: str) -> None:
         await think(interaction)
-        added = await self.service.write(moderation.block, server_of(interaction), words)
+        added = await self.service.call(moderation.block, server_of(interaction), words)
         await whisper(interaction, f"Blocked {added:,} more." if added else "Already blocked.")
 
     @app_commands.command(description="Allow blocked words or phrases again")
     @app_commands.describe(words=_PHRASES)
     async def remove(self, interaction: Interaction, words: str) -> None:
         await think(interaction)
-        gone = await self.service.write(moderation.unblock, server_of(interaction), words)
+        gone = await self.service.call(moderation.unblock, server_of(interaction), words)
         await whisper(interaction, f"Unblocked {gone:,}." if gone else "That was not blocked.")
 
     @app_commands.command(description="Show what is blocked")
     async def list(self, interaction: Interaction) -> None:
         await think(interaction)
-        phrases = await self.service.read(moderation.blocked, server_of(interaction))
+        phrases = await self.service.call(moderation.blocked, server_of(interaction))
         text = plain(", ".join(phrases))
         if len(text) < LIMIT - 20:
             await whisper(interaction, f"Blocked: {text}" if phrases else "Nothing is blocked.")

@@ -4,10 +4,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Babble
-from bot.engine import explore
+from bot.engine.speaking import explore
 from bot.model import SERVER
+from cogs import pacing
 from cogs.completion import known_words, source_names
-from cogs.places import here
+from cogs.places import here, server_of
 from cogs.replies import (
     Interaction,
     in_time,
@@ -30,8 +31,9 @@ class Chain(commands.GroupCog, name="chain", description="Look at what the bot h
     @app_commands.autocomplete(words=known_words, source=source_names)
     async def next(self, interaction: Interaction, words: str, source: str = SERVER) -> None:
         refuse_if_muted(interaction)
-        place = here(interaction)
-        work = self.service.ask(place.server, explore.following, place, source, words, 12)
+        pacing.LOOKING.keep(interaction)
+        server, place = server_of(interaction), here(interaction)
+        work = self.service.call(explore.following, server, place, source, words, 12)
         chart = await in_time(interaction, work)
         rows = [
             f"`{bar}` {plain(each.word) if each.word else '*end of line*'}"
@@ -47,10 +49,9 @@ class Chain(commands.GroupCog, name="chain", description="Look at what the bot h
     @app_commands.autocomplete(source=source_names)
     async def stats(self, interaction: Interaction, source: str = SERVER) -> None:
         refuse_if_muted(interaction)
-        place = here(interaction)
-        known = await in_time(
-            interaction, self.service.ask(place.server, explore.stats, place, source)
-        )
+        pacing.LOOKING.keep(interaction)
+        server, place = server_of(interaction), here(interaction)
+        known = await in_time(interaction, self.service.call(explore.stats, server, place, source))
         await say(
             interaction,
             f"Messages: **{known.messages:,}**\nDifferent words: **{known.words:,}**\n"

@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.client import Babble
 from bot.engine import audiences, moderation
-from cogs import places
+from cogs import places, sightings
 from cogs.guards import ManagerCog
 from cogs.replies import Interaction, think, whisper
 
@@ -20,8 +20,8 @@ class Chatter(ManagerCog, name="chatter", description="Unprompted replies, and s
     ) -> None:
         home = places.chosen(interaction, channel)
         await think(interaction)
-        await self.service.write(
-            audiences.set_chance, home.guild.id, places.sighting(home), percent
+        await self.service.call(
+            audiences.set_chance, home.guild.id, sightings.sighting(home), percent
         )
         how_often = (
             f"to {percent:g}% of messages, at most once a minute,"
@@ -37,7 +37,7 @@ class Chatter(ManagerCog, name="chatter", description="Unprompted replies, and s
     ) -> None:
         await think(interaction)
         until = minutes and int(interaction.created_at.timestamp()) + 60 * minutes
-        await self.service.write(moderation.mute, places.server_of(interaction), until)
+        await self.service.call(moderation.mute, places.server_of(interaction), until)
         await whisper(
             interaction, f"I am muted until <t:{until}:f>." if until else "I can speak again."
         )

@@ -1,13 +1,13 @@
 """Autocomplete for seeds, sources and imports."""
 
-from collections.abc import Callable
 from typing import TypeVar
 
 from discord.app_commands import Choice
 
-from bot.engine import corpora, hearing, words
+from bot.engine.learning import corpora
+from bot.engine.speaking import hearing, words
+from bot.engine.usecase import UseCase
 from bot.model import SERVER
-from bot.store.connection import Db
 from cogs.places import here, server_of
 from cogs.replies import Interaction, in_time_or
 
@@ -21,15 +21,17 @@ async def known_words(interaction: Interaction, typed: str) -> list[Choice[str]]
     place, options = here(interaction), interaction.namespace
     sources = [options.source or SERVER, options.mix or ""]
     charting = "words" in options  # a chart never falls back on the lyrics
-    found = interaction.client.service.ask(
-        place.server, words.complete, place, sources, typed, _MOST, or_lyrics=not charting
+    found = interaction.client.service.call(
+        words.complete, server_of(interaction), place, sources, typed, _MOST, or_lyrics=not charting
     )
     return [Choice(name=text, value=text) for text in await in_time_or([], found)]
 
 
 async def source_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
     place = here(interaction)
-    names = await in_time_or([], interaction.client.service.ask(place.server, hearing.names, place))
+    names = await in_time_or(
+        [], interaction.client.service.call(hearing.names, server_of(interaction), place)
+    )
     return [Choice(name=name, value=name) for name in names if typed.casefold() in name][:_MOST]
 
 
@@ -40,14 +42,14 @@ async def corpus_names(interaction: Interaction, typed: str) -> list[Choice[str]
 
 async def import_numbers(interaction: Interaction, typed: str) -> list[Choice[int]]:
     return [
-        Choice(name=label[:_LONGEST], value=each.id)
-        for each in reversed(await _for_managers(interaction, corpora.imports))
-        if typed.casefold() in (label := f"{each.id}: {each.file} in {each.source}").casefold()
+        Choice(name=label[:_LONGEST], value=each.number)
+        for each in reversed(await _for_managers(interaction, corpora.imported))
+        if typed.casefold() in (label := f"{each.number}: {each.file} in {each.source}").casefold()
     ][:_MOST]
 
 
-async def _for_managers(interaction: Interaction, listed: Callable[[Db, int], list[T]]) -> list[T]:
+async def _for_managers(interaction: Interaction, listed: UseCase[[], list[T]]) -> list[T]:
     if not interaction.permissions.manage_guild:  # a command's checks do not run for autocomplete
         return []
     server = server_of(interaction)
-    return await in_time_or([], interaction.client.service.ask(server, listed, server))
+    return await in_time_or([], interaction.client.service.call(listed, server))

@@ -7,11 +7,10 @@ import discord
 from discord.ext import commands
 
 from bot.client import Babble
-from bot.engine import converse
+from bot.engine.speaking import converse
 from bot.errors import BabbleError, StoreError
-from bot.generate.recent import Recent
-from cogs import places
-from cogs.guards import Cooldown
+from bot.text.commands import is_command
+from cogs import messages, pacing, places
 from cogs.replies import muted_until, with_living_emoji
 
 log = logging.getLogger(__name__)
@@ -22,42 +21,31 @@ class Conversation(commands.Cog):
         self.bot = bot
         self.service = bot.service
         self.rng = Random()
-        self._recent = Recent()
-        self._called = Cooldown(5, bot.settings.cooldown)
-        self._unprompted = Cooldown(1, 60)
+        self._unprompted = pacing.Cooldown(1, 60)
 
     async def cog_load(self) -> None:
         self.bot.message_hooks.append(self.on_message)
 
     def on_message(self, message: discord.Message) -> None:
-        called = self._is_called(message)
-        if not (called or self._feels_like_it(message)):
+        if not (guild := message.guild):
             return
-        if not (places.is_speech(message) and self._may_speak(message)):
+        home = self.service.settings(guild.id).active.get(places.home_id(message.channel))
+        called = messages.is_pinging(message) or bool(
+            home and home.learning_since and messages.naming(message)
+        )
+        if not (called or (home and home.chance and self._feels_like_it(message, home.chance))):
+            return
+        if not (messages.is_speech(message) and self._may_speak(message)):
             return
         if called:
-            wait = self._called.wait_for(message.author.id)
+            wait = pacing.ANSWERING.wait_for(self.bot, guild.id, message.author.id)
         else:
             wait = self._unprompted.wait_for(places.home_id(message.channel))
         if not wait:
             self.bot.dispatch("prompt", message)
 
-    def _is_called(self, message: discord.Message) -> bool:
-        # Not mentioned_in, which is true for @everyone. A reply with its ping off has no mention.
-        replied_to = message.reference and message.reference.resolved
-        if (
-            message.role_mentions
-            and message.guild
-            and message.guild.self_role in message.role_mentions
-        ):
-            return True  # Discord's picker offers the bot's own role under the same name
-        return self.bot.user in message.mentions or (
-            isinstance(replied_to, discord.Message) and replied_to.author == self.bot.user
-        )
-
-    def _feels_like_it(self, message: discord.Message) -> bool:
-        channel = self.service.active.get(places.home_id(message.channel))
-        return channel is not None and self.rng.random() * 100 < channel.chance
+    def _feels_like_it(self, message: discord.Message, percent: float) -> bool:
+        return self.rng.random() * 100 < percent and not is_command(message.content)
 
     def _may_speak(self, message: discord.Message) -> bool:
         channel = message.channel
@@ -72,13 +60,11 @@ class Conversation(commands.Cog):
     async def _reply(self, message: discord.Message) -> None:
         guild, channel = message.guild, message.channel
         assert guild and self.bot.user and isinstance(channel, places.Channel)
-        place = places.place_of(guild.id, channel)
-        prompt = places.learnable(message, self.bot.user.id).text
+        place = places.place_of(channel)
+        prompt = messages.prompt(message)
         reference = message.to_reference(fail_if_not_exists=False)
         try:
-            line = await self.service.ask(
-                guild.id, converse.answer, place, prompt, Random(), self._recent
-            )
+            line = await self.service.call(converse.answer, guild.id, place, prompt, Random())
             text = with_living_emoji(line, guild)
             if places.lacking(channel, history=True):  # Discord asks that permission of a reply
                 await channel.send(text, suppress_embeds=True)

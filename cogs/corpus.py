@@ -1,24 +1,25 @@
 """/corpus: a server's named collections of text."""
 
-from asyncio import to_thread
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 from typing import Literal
 
 import discord
 from discord import app_commands
 
 from bot.client import Babble
-from bot.engine import corpora
+from bot.engine.learning import corpora, importing
+from bot.engine.learning.staging import Thread
 from bot.errors import BabbleError
 from bot.model import Style
-from cogs import places
+from cogs import pacing, places
 from cogs.completion import corpus_names, import_numbers
 from cogs.guards import ManagerCog
 from cogs.replies import Interaction, counted, listing, plain, think, whisper
 
 LARGEST_UPLOAD = 25_000_000
-MOST_TEXT = 50_000_000  # characters, since a small archive can hold far more
+# A small archive can hold far more.
+MOST_UNPACKED = 200_000_000
+MOST_MESSAGES = 1_000_000
 
 
 class Corpus(ManagerCog, name="corpus", description="Manage this server's named corpora"):
@@ -29,6 +30,7 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
         layout="For plain text: one entry a line, or prose. By default I guess",
         share="Let the whole server hear an export of a channel that is not public",
         dry_run="Only show what would be learned",
+        field="For a table or JSON: the column or key that holds the text",
     )
     @app_commands.autocomplete(name=corpus_names)
     async def add(
@@ -39,6 +41,7 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
         layout: Literal["lines", "prose"] | None = None,
         share: bool = False,
         dry_run: bool = False,
+        field: str = "",
     ) -> None:
         name = corpora.corpus_name(name)
         if file.size > LARGEST_UPLOAD:
@@ -46,34 +49,29 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
                 f"Uploads are limited to {LARGEST_UPLOAD // 10**6} MB. My owner can add larger "
                 "files with babble import."
             )
+        pacing.UPLOADING.keep(interaction)
         await think(interaction)
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "upload")
-            await to_thread(path.write_bytes, await file.read())
-            upload = corpora.Upload(
-                path, file.filename, name, layout and Style(layout), share, MOST_TEXT
+        server, uploader = places.server_of(interaction), _uploader(interaction)
+        async with self.service.long_job(server) as run:
+            # Fetched only in its turn, and never written to a disk.
+            wanted = importing.File(
+                await file.read(),
+                file.filename,
+                name,
+                layout and Style(layout),
+                field,
+                share,
+                dry_run,
             )
-            run = self.service.rehearse if dry_run else self.service.write
-            report = await run(corpora.import_file, places.server_of(interaction), upload)
-        lines = [f"{plain(file.filename)}: {plain(report.summary())}."]
-        if report.unshared:
-            lines.append(
-                "Text from a channel that I do not know to be public is spoken only there. To "
-                "share it (never if it is age-restricted), add the file again with `share:True`."
+            report = await run(
+                partial(importing.import_file, server=server, file=wanted, uploader=uploader)
             )
-        if dry_run:
-            lines.append("That was a dry run: nothing was learned.")
-        elif report.learned:
-            lines.append(
-                f"Try `/babble source:{name}`. "
-                f"To take it back: `/corpus undo number:{report.import_id}`"
-            )
-        await whisper(interaction, "\n".join(lines))
+        await whisper(interaction, _worded(report, wanted))
 
     @app_commands.command(description="List the corpora")
     async def list(self, interaction: Interaction) -> None:
         await think(interaction)
-        found = await self.service.read(corpora.corpora, places.server_of(interaction))
+        found = await self.service.call(corpora.corpora, places.server_of(interaction))
         lines = (f"`{each.name}`: {counted(each.messages, 'line')}, {each.style}" for each in found)
         await whisper(interaction, listing(lines, 1900) or "There are none yet: `/corpus add`.")
 
@@ -82,17 +80,49 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
     @app_commands.autocomplete(name=corpus_names)
     async def remove(self, interaction: Interaction, name: str) -> None:
         name = corpora.corpus_name(name)
+        pacing.MODERATING.keep(interaction)
         await think(interaction)
-        await self.service.erase(corpora.remove_corpus, places.server_of(interaction), name)
+        await self.service.call(corpora.remove_corpus, places.server_of(interaction), name)
         await whisper(interaction, f"Removed `{name}`.")
 
     @app_commands.command(description="Take back one imported file")
     @app_commands.describe(number="The number that its import gave; type a name to find it")
     @app_commands.autocomplete(number=import_numbers)
     async def undo(self, interaction: Interaction, number: int) -> None:
+        pacing.MODERATING.keep(interaction)
         await think(interaction)
-        gone = await self.service.erase(corpora.undo_import, places.server_of(interaction), number)
+        gone = await self.service.call(corpora.undo_import, places.server_of(interaction), number)
         await whisper(interaction, f"Unlearned {counted(gone, 'line')}.")
+
+
+def _uploader(interaction: Interaction) -> importing.Uploader:
+    guild, member = interaction.guild, interaction.user
+    channels, threads = (guild.channels, guild.threads) if guild else ((), ())
+    hidden = {each.id for each in (*channels, *threads) if not places.can_view(member, each)}
+    if not interaction.permissions.manage_threads:  # Discord does not say who is in a private one
+        hidden |= {each.id for each in threads if each.is_private() and each != interaction.channel}
+    parents = {each.id: Thread(each.parent_id, each.is_private()) for each in threads}
+    return importing.Uploader(MOST_UNPACKED, MOST_MESSAGES, frozenset(hidden), parents)
+
+
+def _worded(report: importing.Report, file: importing.File) -> str:
+    lines = [f"{plain(file.name)}: {plain(report.summary())}."]
+    lines += [f"> {plain(sample)}" for sample in report.samples]
+    if report.other_style:
+        lines.append(report.style_note())
+    if report.unshared:
+        lines.append(
+            "Text from a channel that not everyone can read is spoken only to those who can. To "
+            "share it (never if it is age-restricted), add the file again with `share:True`."
+        )
+    if file.dry_run:
+        lines.append("That was a dry run: nothing was learned.")
+    elif report.learned:
+        lines.append(
+            f"Try `/babble source:{file.corpus}`. "
+            f"To take it back: `/corpus undo number:{report.number}`"
+        )
+    return "\n".join(lines)
 
 
 async def setup(bot: Babble) -> None:

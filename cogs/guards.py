@@ -1,7 +1,5 @@
 """Who may use a command, how often, and asking before something is destroyed."""
 
-from collections import OrderedDict
-
 import discord
 from discord.ext import commands
 
@@ -24,25 +22,6 @@ class ManagerCog(commands.GroupCog):
         if not interaction.permissions.manage_guild:
             raise discord.app_commands.MissingPermissions(["manage_guild"])
         return True
-
-
-class Cooldown:
-    """So many uses for each key, in a period that starts with the first."""
-
-    def __init__(self, uses: int, seconds: float) -> None:
-        self._uses, self._seconds = uses, seconds
-        self._periods: OrderedDict[object, tuple[float, int]] = OrderedDict()
-
-    def wait_for(self, key: object) -> float:
-        """Use one up, or say how many seconds to wait."""
-        now = discord.utils.utcnow().timestamp()
-        while self._periods and next(iter(self._periods.values()))[0] <= now:
-            self._periods.popitem(last=False)
-        end, used = self._periods.get(key, (now + self._seconds, 0))
-        if used >= self._uses:
-            return end - now
-        self._periods[key] = end, used + 1
-        return 0
 
 
 class _Confirmation(discord.ui.View):

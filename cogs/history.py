@@ -10,11 +10,11 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.client import Babble
-from bot.engine import forget, history
+from bot.engine.learning import forget, history
 from bot.errors import StoreError
-from bot.model import LATEST
+from bot.model import LATEST, LOCAL_SERVER
 from bot.store.scans import Scan
-from cogs import places
+from cogs import messages, places
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ class History(commands.Cog):
     async def try_again(self) -> None:
         """Takes up scans that an error or a missing permission held up, or a full backlog made."""
         try:
-            for server in await self.service.read(history.servers_waiting):
+            for server in await self.service.call(history.servers_waiting, LOCAL_SERVER):
                 if guild := self.bot.get_guild(server):
                     await self.on_history_planned(guild)
         except StoreError as error:
@@ -68,27 +68,30 @@ class History(commands.Cog):
 
     async def _read_all(self, server: int) -> None:
         try:
-            await self.service.backlog.written(server, 60)
             tried: set[Scan] = set()
             listed: dict[int, discord.Thread] = {}
             while waiting := [
                 scan
-                for scan in await self.service.read(history.waiting, server)
+                for scan in await self.service.call(history.waiting, server)
                 if scan not in tried
             ]:
                 for scan in waiting:
                     tried.add(scan)
                     async with self._turns:
-                        await self._take_turn(scan, listed)
+                        await self._take_turn(server, scan, listed)
         except StoreError as error:
             log.error("Reading history in server %d paused: %s", server, error)
         finally:
             del self._readers[server]
 
-    async def _take_turn(self, scan: Scan, listed: dict[int, discord.Thread]) -> None:
+    async def _take_turn(self, server: int, scan: Scan, listed: dict[int, discord.Thread]) -> None:
         """A failure leaves this scan for later, and holds up no other."""
-        guild = self.bot.get_guild(scan.server)
-        if not guild or guild.unavailable or not await self.service.read(history.is_wanted, scan):
+        guild = self.bot.get_guild(server)
+        if (
+            not guild
+            or guild.unavailable
+            or not await self.service.call(history.is_wanted, server, scan)
+        ):
             return
         try:
             await self._read(guild, scan, listed)
@@ -99,7 +102,7 @@ class History(commands.Cog):
         except Exception:
             log.exception("Reading channel %d failed", scan.place)
         if scan.backfill:
-            self.bot.dispatch("history_read", scan.server)
+            self.bot.dispatch("history_read", server)
 
     async def _read(
         self, guild: discord.Guild, scan: Scan, listed: dict[int, discord.Thread]
@@ -114,12 +117,12 @@ class History(commands.Cog):
         except discord.NotFound as error:
             if not places.is_gone(error):
                 raise
-            await self.service.erase(forget.place_deleted, scan.server, scan.place, scan.channel)
+            await self.service.call(forget.place_deleted, guild.id, scan.place, scan.channel)
             return
         except discord.Forbidden:
             pass
         if not scan.backfill:  # a backfill waits for the permission
-            await self.service.write(history.give_up, scan.server, scan)
+            await self.service.call(history.give_up, guild.id, scan)
 
     async def _read_stretch(
         self, scan: Scan, place: places.Channel, listed: dict[int, discord.Thread]
@@ -130,26 +133,25 @@ class History(commands.Cog):
             listed |= found
             threads = set(found)
             if scan.backfill:  # some may have been deleted while the bot was away
-                threads |= await self.service.read(history.known_threads, scan)
-        messages = []
+                threads |= await self.service.call(history.known_threads, place.guild.id, scan)
+        speech = []
         present = set()
-        assert self.bot.user
         async for message in _older(place, scan):
             present.add(message.id)
-            if places.is_speech(message):
-                messages.append(places.learnable(message, self.bot.user.id))
+            if messages.is_speech(message):
+                speech.append(messages.learnable(message))
         # Without the permission, Discord sends an empty page, which would read as "all deleted".
         if places.lacking(place, history=True):
             return
         cursor = min(present) if len(present) == _STRETCH else scan.oldest
         reached = replace(scan, cursor=cursor, seen=scan.seen + len(present))
-        stretch = history.Findings(scan, reached, messages, present, threads)
+        stretch = history.Findings(scan, reached, speech, present, threads)
         # The news of a lost permission can come after that page, so ask before unlearning.
         if scan.backfill and reached.done:
-            vanished = await self.service.read(history.vanished, stretch)
+            vanished = await self.service.call(history.vanished, place.guild.id, stretch)
             if vanished and await _exists(place, min(vanished)):
                 return
-        await self.service.write(history.record, scan.server, stretch)
+        await self.service.call(history.record, place.guild.id, stretch)
 
 
 async def _exists(place: places.Channel, message: int) -> bool:

@@ -5,21 +5,15 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Babble
-from bot.engine import audiences, forget, history
+from bot.engine import audiences
+from bot.engine.learning import forget, history
 from bot.errors import BabbleError
-from bot.model import Audience
-from bot.store.channels import Channel
-from cogs import places, progress
+from bot.store.channels import Channel, Kind, Seal
+from cogs import pacing, places, progress, sightings
 from cogs.guards import ManagerCog, confirm
 from cogs.replies import Interaction, counted, listing, think, whisper
 
 _NO_INTENT = "the Message Content intent is off (the bot's owner set BABBLE_READ_MESSAGES=false)"
-_WHY_PRIVATE = {
-    Audience.HIDDEN: "@everyone cannot view it",
-    Audience.PRIVATE_THREAD: "it is a private thread",
-    Audience.AGE_RESTRICTED: "it is age-restricted",
-    Audience.UNKNOWN: "I cannot tell who can view it",
-}
 
 
 class Learning(ManagerCog, name="learning", description="Choose what the bot learns and forgets"):
@@ -40,14 +34,12 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
     ) -> None:
         home = places.chosen(interaction, channel)
         await think(interaction)
-        before = self.service.active.get(home.id)
-        settings = await self.service.write(
-            audiences.turn_on, home.guild.id, places.sighting(home), share, interaction.id
+        settings, is_news = await self.service.call(
+            audiences.turn_on, home.guild.id, sightings.sighting(home), share, interaction.id
         )
         lines = [f"Learning is on in {home.mention}. {_audience(settings, share)}"]
         if problem := self._problem(settings):
             lines.append(f"⚠️ Nothing can be learned yet: {problem}.")
-        is_news = not (before and before.learning_since and before.room == settings.room)
         if is_news and not await _post_notice(home, settings):
             lines.append("⚠️ I could not post a notice there, so please tell its members yourself.")
         lines.append("-# `/learning backfill` also learns what was said before now.")
@@ -59,7 +51,7 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         named = channel or places.chosen(interaction, None)
         await think(interaction)
         home = places.home_id(named)
-        if await self.service.write(audiences.turn_off, named.guild.id, home):
+        if await self.service.call(audiences.turn_off, named.guild.id, home, interaction.id):
             text = f"Learning is off in <#{home}>. What I learned stays until `/learning forget`."
         else:
             text = f"I was not learning in <#{home}>."
@@ -69,16 +61,20 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
     async def status(self, interaction: Interaction) -> None:
         server = places.server_of(interaction)
         await think(interaction)
-        channels = await self.service.read(audiences.learning, server)
+        channels = await self.service.call(audiences.in_force, server)
         text = listing(map(self._status, channels)) or "Learning is off everywhere: `/learning on`."
-        if backfill := await self.service.read(history.progress, server):
+        if backfill := await self.service.call(history.progress, server):
             text += "\n" + progress.worded(backfill)
         await whisper(interaction, text)
 
     def _status(self, settings: Channel) -> str:
+        if not settings.learning_since:
+            return (
+                f"<#{settings.id}>: learning is off, and what it taught is shared with the server"
+            )
         if problem := self._problem(settings):
             return f"<#{settings.id}>: not learning: {problem}"
-        reach = "spoken only there" if settings.room else "shared with the server"
+        reach = f"spoken {_reach(settings)}"
         problem = self._problem(settings, history=True)
         note = problem and f"; no backfill or catching up: {problem}"
         return f"<#{settings.id}>: learning, {reach}{note}"
@@ -90,7 +86,7 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         if not isinstance(channel, places.Channel):
             return (
                 "it is archived, or I am not in it"
-                if settings.parent
+                if settings.kind is Kind.PRIVATE_THREAD
                 else "I lack View Channel there"
             )
         lacking = places.lacking(channel, history=history)
@@ -105,14 +101,15 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         await think(interaction)
         if cancel:
             self._watchers.pop(server, None)
-            ran = await self.service.write(history.cancel_backfill, server)
+            ran = await self.service.call(history.cancel_backfill, server)
             text = (
                 "Backfill cancelled. What it learned stays." if ran else "No backfill is running."
             )
             await whisper(interaction, text)
             return
+        pacing.MODERATING.keep(interaction)
         only = channel and places.chosen(interaction, channel).id
-        learning = await self.service.read(audiences.learning, server)
+        learning = await self.service.call(audiences.learning, server)
         chosen = [each for each in learning if only in (None, each.id)]
         if not chosen:
             raise BabbleError("Turn learning on there first, with /learning on.")
@@ -125,7 +122,7 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         if not (wanted := {each.id for each in chosen} - problems.keys()):
             await whisper(interaction, skipped)
             return
-        begun = await self.service.write(history.begin_backfill, server, wanted, interaction.id)
+        begun = await self.service.call(history.begin_backfill, server, wanted, interaction.id)
         await whisper(interaction, f"{progress.worded(begun)}\n{skipped}")
         self._watchers[server] = progress.Watcher(interaction, skipped, begun.share)
         self.bot.dispatch("history_planned", interaction.guild)
@@ -135,7 +132,7 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
         watcher = self._watchers.get(server)
         if watcher is None:
             return
-        reached = await self.service.read(history.progress, server)
+        reached = await self.service.call(history.progress, server)
         if not (reached and await watcher.show(reached)):
             self._watchers.pop(server, None)
 
@@ -161,41 +158,57 @@ class Learning(ManagerCog, name="learning", description="Choose what the bot lea
             raise BabbleError("Choose a member, a channel or a period; or else everything:True.")
         who, where = member.id if member else 0, channel.id if channel else 0
         rule = forget.rule_for(who, where, since, until, interaction.id)
+        pacing.MODERATING.keep(interaction)
         await think(interaction)
-        found = counted(await self.service.read(forget.count, server, rule), "message")
+        found = counted(await self.service.call(forget.count, server, rule), "message")
         extent = (
             "That is everything, corpora too." if everything else "No backfill brings them back."
         )
         if not (answer := await confirm(interaction, f"Forget {found}? {extent}")):
             return
         if everything:
-            gone = await self.service.erase(forget.forget_everything, server, answer.id)
+            gone = await self.service.call(forget.forget_everything, server, answer.id)
         else:
             if not (since or until):  # with what was said while the question was open
                 rule = forget.rule_for(who, where, since, until, answer.id)
-            gone = await self.service.erase(forget.forget, server, rule)
+            gone = await self.service.call(forget.forget, server, rule)
         await answer.edit_original_response(content=f"Forgot {counted(gone, 'message')}.")
 
 
 def _audience(settings: Channel, asked_to_share: bool | None) -> str:
-    if settings.audience is Audience.EVERYONE:
+    if settings.is_open:
         hint = " (share:False only applies to hidden channels)" if asked_to_share is False else ""
-        return f"Everyone can view it, so what it teaches is shared with the whole server{hint}."
-    why = _WHY_PRIVATE[settings.audience]
-    if not settings.room:
-        return f"Although {why}, what it teaches is shared with the whole server, as you chose."
-    if settings.audience is Audience.AGE_RESTRICTED:
+        return f"Everyone can read it, so what it teaches is shared with the whole server{hint}."
+    if settings.seal:
+        why = (
+            "it is age-restricted" if settings.seal is Seal.AGE_RESTRICTED else "it hides spoilers"
+        )
         return f"What it teaches is spoken only there, because {why}; such text is never shared."
-    return (
-        f"What it teaches is spoken only there, because {why}. To share it with the whole server, "
-        "use `/learning on share:True`."
+    if settings.share:
+        return "Not everyone can read it, but what it teaches is shared with all, as you chose."
+    why = (
+        "It is a private thread"
+        if settings.kind is Kind.PRIVATE_THREAD
+        else "Not everyone can read it"
     )
+    return (
+        f"{why}, so what it teaches is spoken {_reach(settings)}. To share it with the whole "
+        "server, use `/learning on share:True`."
+    )
+
+
+def _reach(settings: Channel, there: str = "there") -> str:
+    if settings.is_open or settings.share:
+        return "anywhere in this server"
+    if settings.seal or not settings.readers:
+        return f"only {there}"
+    return f"{there}, and in channels whose readers can all read it too"
 
 
 async def _post_notice(channel: places.Channel, settings: Channel) -> bool:
     if isinstance(channel, discord.ForumChannel):
         return False
-    where = "only here" if settings.room else "anywhere in this server"
+    where = _reach(settings, "here")
     try:
         await channel.send(
             f"I am now learning from messages here, and may mix their words into lines {where}. "

@@ -6,8 +6,9 @@ import discord
 from discord.ext import commands
 
 from bot.client import Babble
-from bot.engine import audiences, forget
-from cogs import places
+from bot.engine import audiences
+from bot.engine.learning import forget
+from cogs import messages, places, sightings
 
 
 class Listening(commands.Cog):
@@ -19,12 +20,11 @@ class Listening(commands.Cog):
         self.bot.message_hooks.append(self.on_message)
 
     def on_message(self, message: discord.Message) -> None:
-        if self._is_learning(message.channel):
+        if message.guild and self._is_learning(message.guild.id, message.channel):
             self._hear(message)
 
-    def _is_learning(self, channel: discord.abc.Snowflake) -> bool:
-        settings = self.service.active.get(places.home_id(channel))
-        return bool(settings and settings.learning_since)
+    def _is_learning(self, server: int, channel: discord.abc.Snowflake) -> bool:
+        return self.service.settings(server).is_learning(places.home_id(channel))
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
@@ -34,9 +34,8 @@ class Listening(commands.Cog):
 
     def _hear(self, message: discord.Message) -> None:
         guild = message.guild
-        if guild and self.bot.settings.read_messages and places.is_speech(message):
-            assert self.bot.user
-            self.service.backlog.add_message(guild.id, places.learnable(message, self.bot.user.id))
+        if guild and self.bot.settings.read_messages and messages.is_speech(message):
+            self.service.backlog.add_message(guild.id, messages.learnable(message))
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -48,8 +47,9 @@ class Listening(commands.Cog):
 
     def _deleted(self, server: int | None, channel_id: int, ids: Collection[int]) -> None:
         if server:
-            channel = self.bot.get_channel(channel_id)
-            learning = channel is None or self._is_learning(channel)
+            guild = self.bot.get_guild(server)
+            channel = guild and guild.get_channel_or_thread(channel_id)
+            learning = channel is None or self._is_learning(server, channel)
             self.service.post(forget.messages_deleted, server, ids, learning)
 
     @commands.Cog.listener()
@@ -67,7 +67,7 @@ class Listening(commands.Cog):
         listed = {each.id for each in (*guild.channels, *guild.threads)}
         self.service.post(audiences.lose_sight, guild.id, listed)
         # A channel that is not listed may only be closed to the bot, or be an archived thread.
-        for channel in await self.service.read(audiences.unlisted, guild.id, listed):
+        for channel in await self.service.call(audiences.unlisted, guild.id, listed):
             try:
                 await self.bot.fetch_channel(channel.id)
             except discord.HTTPException as error:
@@ -84,11 +84,20 @@ class Listening(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
-        if role.is_default():
-            self._observe(role.guild, role.guild.channels)
+        self._observe(role.guild, role.guild.channels)
+
+    @commands.Cog.listener("on_guild_role_delete")
+    @commands.Cog.listener()
+    async def on_guild_role_create(self, role: discord.Role) -> None:
+        self._observe(role.guild, role.guild.channels)
+
+    @commands.Cog.listener()
+    async def on_guild_update(self, before: discord.Guild, guild: discord.Guild) -> None:
+        if before.owner_id != guild.owner_id:
+            self._observe(guild, guild.channels)
 
     def _observe(self, guild: discord.Guild, channels: Iterable[discord.abc.GuildChannel]) -> None:
-        seen = [places.sighting(each) for each in channels if isinstance(each, places.Channel)]
+        seen = list(map(sightings.sighting, channels))
         self.service.post(audiences.observe, guild.id, seen)
 
 

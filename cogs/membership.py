@@ -7,8 +7,10 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.client import Babble
-from bot.engine import chores, operate
+from bot.engine import membership, operate
+from bot.engine.learning import staging
 from bot.errors import StoreError
+from bot.model import LOCAL_SERVER
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +24,13 @@ class Membership(commands.Cog):
         self.bot = bot
         self.service = bot.service
         self._announced: set[int] = set()  # by Discord, in the present session
+
+    async def cog_load(self) -> None:
+        await self._discard_imports(uploads=True)
+
+    async def _discard_imports(self, *, uploads: bool) -> None:
+        for server in await self.service.call(staging.servers_importing, LOCAL_SERVER):
+            self.service.post(staging.discard_abandoned, server, uploads)
 
     async def cog_unload(self) -> None:
         self.roll_call.cancel()
@@ -40,21 +49,22 @@ class Membership(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._announced.add(guild.id)
-        self.service.post(chores.arrive, guild.id, _now())
+        self.service.post(membership.arrive, guild.id, _now())
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self.service.post(chores.absent, guild.id, _now())
+        self.service.post(membership.absent, guild.id, _now())
 
     @tasks.loop(hours=1)
     async def roll_call(self) -> None:
-        """Finds removals that happened offline."""
+        """Finds removals that happened offline, and wipes what is out of use."""
         try:
-            for server in await self.service.read(chores.joined):
+            for server in await self.service.call(membership.joined, LOCAL_SERVER):
                 shard = operate.shard_of(server, self.bot.shard_count or 1)
                 if shard in self.bot.shards and await self._has_left(server):
-                    await self.service.write(chores.absent, server, _now())
-            await self.service.scrub()
+                    await self.service.call(membership.absent, server, _now())
+            await self._discard_imports(uploads=False)
+            await self.service.wipe_all()
         except StoreError as error:
             log.error("%s", error)
 

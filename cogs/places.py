@@ -1,10 +1,9 @@
-"""Discord's channels and messages in the engine's terms."""
+"""Discord's channels in the engine's terms."""
 
 import discord
 
-from bot.engine.audiences import Sighting
 from bot.errors import BabbleError
-from bot.model import Audience, Message, Place
+from bot.model import Place
 
 Channel = (
     discord.TextChannel
@@ -13,7 +12,6 @@ Channel = (
     | discord.ForumChannel
     | discord.Thread
 )
-_SPEECH = (discord.MessageType.default, discord.MessageType.reply)
 _UNKNOWN_CHANNEL = 10003
 
 
@@ -23,14 +21,14 @@ def server_of(interaction: discord.Interaction) -> int:
     return interaction.guild_id
 
 
-def place_of(server: int, channel: discord.abc.Snowflake | None) -> Place:
+def place_of(channel: discord.abc.Snowflake | None) -> Place:
     if isinstance(channel, discord.Thread):
-        return Place(server, channel.parent_id, channel.id)
-    return Place(server, channel.id if channel else 0)
+        return Place(channel.parent_id, channel.id)
+    return Place(channel.id if channel else 0)
 
 
 def here(interaction: discord.Interaction) -> Place:
-    return place_of(server_of(interaction), interaction.channel)
+    return place_of(interaction.channel)
 
 
 def home_id(channel: discord.abc.Snowflake) -> int:
@@ -60,18 +58,6 @@ def can_view(member: discord.abc.User, channel: discord.abc.GuildChannel | disco
     return isinstance(member, discord.Member) and channel.permissions_for(member).view_channel
 
 
-def sighting(channel: Channel) -> Sighting:
-    if isinstance(channel, discord.Thread):
-        restricted = channel.parent is None or channel.is_nsfw()
-        audience = Audience.AGE_RESTRICTED if restricted else Audience.PRIVATE_THREAD
-        return Sighting(channel.id, channel.parent_id, audience)
-    if channel.is_nsfw():
-        return Sighting(channel.id, 0, Audience.AGE_RESTRICTED)
-    allowed = channel.permissions_for(channel.guild.default_role)
-    everyone = allowed.view_channel and not _locked_out(channel, allowed)
-    return Sighting(channel.id, 0, Audience.EVERYONE if everyone else Audience.HIDDEN)
-
-
 def lacking(channel: Channel, *, history: bool = False) -> str:
     """The name of a permission that the bot needs to read the channel, and does not have."""
     if not can_view(channel.guild.me, channel):
@@ -90,24 +76,3 @@ def _locked_out(channel: Channel, allowed: discord.Permissions) -> bool:
 def is_gone(error: discord.HTTPException) -> bool:
     """Whether Discord says that a channel does not exist, and not just that it is closed."""
     return error.code == _UNKNOWN_CHANNEL
-
-
-def is_speech(message: discord.Message) -> bool:
-    """Whether these are a person's own words."""
-    return (
-        message.type in _SPEECH
-        and not (message.author.bot or message.author.system or message.webhook_id)
-        and not message.message_snapshots
-    )
-
-
-def learnable(message: discord.Message, bot_id: int) -> Message:
-    channel, text = message.channel, message.content
-    if "<@" in text:  # calling the bot is not part of what was said
-        text = text.replace(f"<@{bot_id}>", " ").replace(f"<@!{bot_id}>", " ")
-    edited = int(message.edited_at.timestamp() * 1000) if message.edited_at else 0
-    if isinstance(channel, discord.Thread):
-        where = channel.parent_id, channel.id, channel.is_private()
-    else:
-        where = channel.id, 0, False
-    return Message(message.id, text, message.author.id, *where, edited=edited)

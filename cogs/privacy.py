@@ -2,20 +2,17 @@
 
 import gzip
 import io
-import math
 from asyncio import to_thread
-from typing import cast
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Babble
-from bot.engine import export, forget, privacy
+from bot.engine import privacy
+from bot.engine.learning import export, forget
 from bot.errors import BabbleError
-from bot.store.consent import Rule
-from cogs import places
-from cogs.guards import Cooldown
+from cogs import pacing, places
 from cogs.replies import Interaction, counted, listing, think, whisper
 
 
@@ -23,19 +20,12 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
     def __init__(self, bot: Babble) -> None:
         self.bot = bot
         self.service = bot.service
-        self._wipes = Cooldown(10, 4 * bot.settings.cooldown)
-
-    def pace(self, interaction: Interaction) -> None:
-        """Wiping the file holds up every server's writes, so nobody may keep it going."""
-        if wait := self._wipes.wait_for(interaction.user.id):
-            raise BabbleError(
-                f"I have just been forgetting for you. Try again in {math.ceil(wait)} s."
-            )
 
     @app_commands.command(description="What is stored about you, and where the bot learns")
     async def status(self, interaction: Interaction) -> None:
+        pacing.LOOKING.keep(interaction)
         await think(interaction)
-        me = await self.service.read(privacy.standing, *_member(interaction))
+        me = await self.service.call(privacy.standing, *_member(interaction))
         visible = [
             channel.mention
             for channel in map(self.bot.get_channel, me.learning)
@@ -63,7 +53,7 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
     @app_commands.command(description="Forget your messages, and never learn from or imitate you")
     async def optout(self, interaction: Interaction) -> None:
         await think(interaction)
-        gone = await self.service.erase(privacy.opt_out, *_member(interaction))
+        gone = await self.service.call(privacy.opt_out, *_member(interaction))
         await whisper(
             interaction,
             f"You have opted out, and I forgot {counted(gone, 'message')} of yours. I keep only "
@@ -72,32 +62,32 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
 
     @app_commands.command(description="Let the bot learn from you again, from now on")
     async def optin(self, interaction: Interaction) -> None:
-        self.pace(interaction)  # here, because an opt-out is never refused
+        pacing.FORGETTING.keep(interaction)  # here, because an opt-out is never refused
         await think(interaction)
-        await self.service.write(privacy.opt_in, *_member(interaction), interaction.id)
+        await self.service.call(privacy.opt_in, *_member(interaction), interaction.id)
         await whisper(interaction, "I learn from what you say from now on, where learning is on.")
 
     @app_commands.command(description="Forget your messages so far, but go on learning")
     async def forget(self, interaction: Interaction) -> None:
-        self.pace(interaction)
+        pacing.FORGETTING.keep(interaction)
         await think(interaction)
-        so_far = Rule(interaction.user.id, last=interaction.id)
-        gone = await self.service.erase(forget.forget, places.server_of(interaction), so_far)
+        gone = await self.service.call(privacy.forget_own, *_member(interaction), interaction.id)
         await whisper(interaction, f"I forgot {counted(gone, 'message')} of yours, for good.")
 
     @app_commands.command(description="Allow or refuse being imitated with /babble user:")
     @app_commands.describe(allow="False refuses it; your words are still learned")
     async def imitation(self, interaction: Interaction, allow: bool) -> None:
         await think(interaction)
-        await self.service.write(privacy.allow_imitation, *_member(interaction), allow)
+        await self.service.call(privacy.allow_imitation, *_member(interaction), allow)
         text = "You allow imitation." if allow else "Nobody can have me imitate you now."
         await whisper(interaction, text)
 
     @app_commands.command(description="Get your stored text as a file")
     async def export(self, interaction: Interaction) -> None:
+        pacing.EXPORTING.keep(interaction)
         await think(interaction)
         data, name = (
-            await self.service.read(export.export_member, *_member(interaction)),
+            await self.service.call(export.export_member, *_member(interaction)),
             "babble.jsonl",
         )
         if not data:
@@ -120,10 +110,12 @@ async def forget_message(interaction: Interaction, message: discord.Message) -> 
     if not (allowed.manage_guild or allowed.manage_messages):
         if message.author != interaction.user:
             raise BabbleError("Only its author or a moderator can have me forget a message.")
-        cast(Privacy, interaction.client.get_cog("privacy")).pace(interaction)
+        pacing.FORGETTING.keep(interaction)
     await think(interaction)
     server = places.server_of(interaction)
-    gone = await interaction.client.service.erase(forget.forget_messages, server, [message.id])
+    gone = await interaction.client.service.call(
+        forget.forget_messages, server, [message.id], lasting=message.author == interaction.user
+    )
     await whisper(interaction, "Forgotten." if gone else "I had not learned it, and I never will.")
 
 

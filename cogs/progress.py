@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import discord
 
-from bot.engine.history import Progress
+from bot.engine.learning.history import Progress
 from cogs.replies import Interaction, counted
 
 _SECONDS_BETWEEN_EDITS = 5

@@ -97,7 +97,7 @@ def counted(number: int, thing: str) -> str:
 
 def muted_until(bot: Babble, server: int) -> int:
     """When the server's silence ends; zero if there is none."""
-    until = bot.service.muted_until.get(server, 0)
+    until = bot.service.settings(server).muted_until
     return until if until and until > discord.utils.utcnow().timestamp() else 0
 
 

@@ -9,10 +9,11 @@ import click
 
 from bot.cli import looking
 from bot.cli.console import database, note, server_option
-from bot.engine import chores, learn, speak
+from bot.engine.learning import learn
+from bot.engine.running.session import Session
+from bot.engine.speaking import speak
 from bot.errors import BabbleError
 from bot.model import SERVER, Message, Wildness, author_id, id_at
-from bot.store.connection import Db
 
 _HELP = """\
 What you type is learned. Commands:
@@ -27,32 +28,34 @@ def chat(server: int) -> None:
     """Try the bot in the terminal: typed lines are learned, and /babble answers."""
     note(_HELP)
     rng, last_id = Random(), 0
-    with database() as db:
+    with database() as session:
         for line in map(str.strip, sys.stdin):
             if line in ("/quit", "/exit"):
                 break
             try:
                 if re.match(r"/[a-z]+(\s|$)", line):
-                    _command(db, server, line, rng)
+                    _command(session, server, line, rng)
                 else:
                     last_id = max(last_id + 1, id_at(time.time()))
                     message = Message(last_id, line, author_id("me"))
-                    chores.transact(db, learn.learn_typed, server, message)
+                    session.call(learn.learn, server, [message])
             except BabbleError as error:
                 note(str(error))
 
 
-def _command(db: Db, server: int, line: str, rng: Random) -> None:
+def _command(session: Session, server: int, line: str, rng: Random) -> None:
     command, *rest = map(str.strip, _OPTION.split(line))
     options = dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
     source = options.get("source", SERVER)
     match command.split():
         case ["/babble", *seed]:
-            looking.print_speeches(db, server, _request({"seed": " ".join(seed)} | options), rng)
+            looking.print_speeches(
+                session, server, _request({"seed": " ".join(seed)} | options), rng
+            )
         case ["/chain", "next", *words]:
-            looking.print_chart(db, server, source, options.get("words", " ".join(words)))
+            looking.print_chart(session, server, source, options.get("words", " ".join(words)))
         case ["/chain", "stats"]:
-            looking.print_stats(db, server, source)
+            looking.print_stats(session, server, source)
         case _:
             note(_HELP)
 

@@ -3,19 +3,19 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import closing
 
 import click
 
 from bot import settings
-from bot.cli.console import note, show
+from bot.cli.console import database, note, show
 from bot.engine import operate
 from bot.errors import BabbleError
-from bot.store.connection import Location, connect
+from bot.model import LOCAL_SERVER
+from bot.store.connection import Location
 
 
 @click.command()
-@click.option("--rebuild", is_flag=True, help="First build the counts again from the records.")
+@click.option("--rebuild", is_flag=True, help="First count again whatever is damaged.")
 def doctor(rebuild: bool) -> None:
     """Check the settings, the token and the database."""
     chosen = settings.load()
@@ -53,18 +53,23 @@ def _check_database(location: Location, rebuild: bool) -> None:
     kind = "encrypted" if location.key else "not encrypted"
     new = "" if location.path.exists() else ", new and empty"
     show(f"database: {location.path} ({kind}{new})")
-    with closing(connect(location)) as db:
+    with database() as session:
         show("ok: the schema")
         if os.name == "posix" and location.path.stat().st_mode & 0o077:
             note(f"Other users may be able to read it. Run: chmod 600 {location.path}")
-        if damage := operate.integrity_problems(db):
+        if damage := session.call(operate.integrity_problems, LOCAL_SERVER):
             raise BabbleError(f"The file is damaged; put back a backup. SQLite says: {damage[0]}")
         show("ok: SQLite's integrity check")
-        if rebuild:
-            operate.rebuild_counts(db)
-        if wrong := operate.miscounted_servers(db):
-            servers = ", ".join(map(str, sorted(wrong)))
+        wrong = []
+        for server in session.call(operate.all_servers, LOCAL_SERVER):
+            if rebuild and (lost := operate.rebuild_counts(session, server)):
+                note(f"Deleted {lost:,} messages of server {server} that were past mending.")
+            findings = session.call(operate.check_counts, server)
+            if findings.damage or findings.set_aside:
+                wrong.append(str(server))
+        if wrong:
             raise BabbleError(
-                f"Counts differ from records in server {servers}. Run `babble doctor --rebuild`."
+                f"Counts differ from records in server {', '.join(wrong)}. "
+                "Run `babble doctor --rebuild`."
             )
     show("ok: the counts equal the records")

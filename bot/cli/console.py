@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 import click
 
 from bot import settings
-from bot.engine import chores
+from bot.engine.running.session import Session
 from bot.model import LATEST, LOCAL_SERVER, SERVER
-from bot.store.connection import Db, connect
+from bot.store.opening import connect
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -27,11 +27,13 @@ source_option = click.option(
 
 
 @contextmanager
-def database() -> Iterator[Db]:
-    """The database, after any forgetting that a kill cut short has been finished."""
-    with closing(connect(settings.load().database)) as db:
-        chores.finish(db)
-        yield db
+def database() -> Iterator[Session]:
+    with closing(connect(settings.load().database, _note_upgrade)) as db:
+        yield Session(db)
+
+
+def _note_upgrade(percent: int) -> None:
+    note(f"Upgrading the database: {percent}%")
 
 
 def show(text: str) -> None:

@@ -9,11 +9,10 @@ import click
 
 from bot import importers
 from bot.cli.console import database, note, server_option, show
-from bot.engine import chores, corpora, export
+from bot.engine.learning import corpora, export, importing, staging
 from bot.errors import BadFile
 from bot.model import SERVER, Style
-from bot.store import upkeep
-from bot.store.connection import reading
+from bot.store.files import new_file
 
 
 def _source_name(_: click.Context, __: click.Parameter, name: str | None) -> str:
@@ -36,6 +35,7 @@ corpus_option = click.option(
 @click.option(
     "--share", is_flag=True, help="Let the whole server hear a channel that is not public."
 )
+@click.option("--field", default="", metavar="NAME", help="The column or key that holds the text.")
 @click.option("--dry-run", is_flag=True, help="Only show what would be learned.")
 @server_option
 def import_files(
@@ -43,46 +43,57 @@ def import_files(
     corpus: str,
     layout: str | None,
     share: bool,
+    field: str,
     dry_run: bool,
     server: int,
 ) -> None:
     """Learn files and folders. Each file is learned whole or not at all."""
+    # Imported here, so that the other commands start sooner.
+    from bot.cli.cores import Workers
+
     found = importers.files(paths)
-    run = chores.rehearse if dry_run else chores.transact
     failed = 0
-    with database() as db:
+    with database() as session, Workers() as workers:
+        session.call(staging.discard_abandoned, server)
         for path in found:
-            upload = corpora.Upload(
-                path, str(path), corpus, Style(layout) if layout else None, share
+            file = importing.File(
+                path, str(path), corpus, Style(layout) if layout else None, field, share, dry_run
             )
             try:
                 with _progress(path.name) as on_progress:
-                    report = run(db, corpora.import_file, server, upload, on_progress)
+                    report = importing.import_file(
+                        session, server, file, counting=workers.count, on_progress=on_progress
+                    )
             except BadFile as error:
                 note(f"Error: {error}")
                 failed += 1
-                continue
-            show(f"{path}: {report.summary()}")
-            if report.unshared:
-                note(
-                    f"Not shared: the text of {len(report.unshared)} channel(s) not known to be "
-                    "public is kept to those channels. To share it (never if it is "
-                    "age-restricted), import again with --share."
-                )
-            elif share:
-                note("The whole server can hear it.")
-            if report.learned and not dry_run:
-                note(
-                    f"To take it back: babble undo {report.import_id}"
-                    + f" --server {server}" * bool(server)
-                )
-        chores.finish(db)
+            else:
+                _print_report(report, file, server)
     if dry_run:
         note("That was a dry run: nothing was learned.")
     if failed and len(found) > 1:
         note(f"{failed} of {len(found)} files could not be read; nothing of those was learned.")
     if failed:
         sys.exit(1)
+
+
+def _print_report(report: importing.Report, file: importing.File, server: int) -> None:
+    show(f"{file.name}: {report.summary()}")
+    for sample in report.samples:
+        show(f"  > {sample}")
+    if report.other_style:
+        note(report.style_note())
+    if report.unshared:
+        note(
+            f"Not shared: the text of {report.unshared} channel(s) not known to be public is kept "
+            "to their readers. To share it (never if it is age-restricted), import again with "
+            "--share."
+        )
+    elif file.share:
+        note("The whole server can hear it.")
+    if report.learned and not file.dry_run:
+        where = f" --server {server}" if server else ""
+        note(f"To take it back: babble undo {report.number}{where}")
 
 
 @contextmanager
@@ -97,9 +108,11 @@ def _progress(label: str) -> Iterator[Callable[[float], None]]:
 @server_option
 def imports(server: int) -> None:
     """List the imports, with the numbers that undo takes."""
-    with database() as db, reading(db):
-        for each in corpora.imports(db, server):
-            show(f"{each.id}\t{each.source}\t{each.messages:,} learned\t{each.file}".expandtabs())
+    with database() as session:
+        for each in session.call(corpora.imported, server):
+            show(
+                f"{each.number}\t{each.source}\t{each.messages:,} learned\t{each.file}".expandtabs()
+            )
 
 
 @click.command()
@@ -107,8 +120,8 @@ def imports(server: int) -> None:
 @server_option
 def undo(number: int, server: int) -> None:
     """Unlearn one import. The file can be imported again afterwards."""
-    with database() as db:
-        show(f"Unlearned {chores.erase(db, corpora.undo_import, server, number):,}.")
+    with database() as session:
+        show(f"Unlearned {session.call(corpora.undo_import, server, number):,}.")
 
 
 @click.command("export")
@@ -117,11 +130,10 @@ def undo(number: int, server: int) -> None:
 @server_option
 def export_text(path: Path | None, corpus: str, server: int) -> None:
     """Write learned text as JSON Lines, to a new file at PATH or to standard output."""
-    with database() as db, reading(db):
-        lines = export.export_source(db, server, corpus)
+    with database() as session:
         if path is None:
-            sys.stdout.buffer.writelines(lines)
+            session.call(export.export_source, server, corpus, sys.stdout.buffer.write)
             sys.stdout.buffer.flush()
             return
-        with upkeep.new_file(path) as draft, draft.open("wb") as file:
-            file.writelines(lines)
+        with new_file(path) as draft, draft.open("wb") as file:
+            session.call(export.export_source, server, corpus, file.write)

@@ -6,11 +6,10 @@ from random import Random
 
 import click
 
-from bot.cli.console import database, note, server_option, show, source_option
-from bot.engine import explore, speak
-from bot.generate.recent import Recent
-from bot.model import Place, Wildness, author_id
-from bot.store.connection import Db, reading
+from bot.cli.console import SERVER_ID, database, note, server_option, show, source_option
+from bot.engine.running.session import Session
+from bot.engine.speaking import converse, explore, speak
+from bot.model import TERMINAL, Length, Place, Wildness, author_id
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -25,6 +24,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 )
 @click.option("--wildness", type=click.Choice([each.value for each in Wildness]), default="normal")
 @click.option("--anywhere", is_flag=True, help="Let the seed stand anywhere in the line.")
+@click.option("--length", type=click.Choice(["short", "long"]), help="By default, as the source's.")
+@click.option("--reply-to", metavar="TEXT", help="Answer this, as if the bot were mentioned.")
+@click.option("--channel", type=SERVER_ID, default=0, metavar="ID", help="Say what is heard there.")
 @click.option("--count", type=click.IntRange(1), default=1, help="How many results.")
 @click.option("--rng-seed", type=int, help="The same number gives the same results.")
 @server_option
@@ -36,23 +38,45 @@ def say(
     lines: int,
     wildness: str,
     anywhere: bool,
+    length: str | None,
+    reply_to: str | None,
+    channel: int,
     count: int,
     rng_seed: int | None,
     server: int,
 ) -> None:
     """Make up lines."""
-    request = speak.Request(seed, source, mix, author_id(user), lines, Wildness(wildness), anywhere)
-    with database() as db:
-        print_speeches(db, server, request, Random(rng_seed), count)
+    request = speak.Request(
+        seed,
+        source,
+        mix,
+        author_id(user),
+        lines,
+        Wildness(wildness),
+        anywhere,
+        Length(length or Length.USUAL),
+    )
+    if reply_to is not None and request != speak.Request(source=source):
+        raise click.UsageError("--reply-to goes with --source, but with no other choice of a line.")
+    rng, place = Random(rng_seed), Place(channel)
+    with database() as session:
+        if reply_to is None:
+            print_speeches(session, server, request, rng, count, place)
+        else:
+            for _ in range(count):
+                show(session.call(converse.answer, server, place, reply_to, rng, source))
 
 
 def print_speeches(
-    db: Db, server: int, request: speak.Request, rng: Random, count: int = 1
+    session: Session,
+    server: int,
+    request: speak.Request,
+    rng: Random,
+    count: int = 1,
+    place: Place = TERMINAL,
 ) -> None:
-    recent = Recent()
     for number in range(count):
-        with reading(db):
-            speech = speak.speak(db, Place(server), request, rng, recent)
+        speech = session.call(speak.speak, server, place, request, rng)
         if not number and speech.untaught:
             note("Nothing is learned yet, so this is from the lyrics. Try `babble import FILE`.")
         if not number and speech.seed_shortened:
@@ -67,13 +91,16 @@ def print_speeches(
 @server_option
 def next_words(words: tuple[str, ...], source: str, as_json: bool, server: int) -> None:
     """Show what follows one to three words."""
-    with database() as db:
-        print_chart(db, server, source, " ".join(words), as_json)
+    with database() as session:
+        print_chart(session, server, source, " ".join(words), as_json)
 
 
-def print_chart(db: Db, server: int, source: str, words: str, as_json: bool = False) -> None:
-    with reading(db):
-        chart = explore.following(db, Place(server), source, words, None if as_json else 20)
+def print_chart(
+    session: Session, server: int, source: str, words: str, as_json: bool = False
+) -> None:
+    chart = session.call(
+        explore.following, server, TERMINAL, source, words, None if as_json else 20
+    )
     if as_json:
         show(json.dumps([vars(each) for each in chart.followers], ensure_ascii=False))
         return
@@ -89,11 +116,10 @@ def print_chart(db: Db, server: int, source: str, words: str, as_json: bool = Fa
 @server_option
 def stats(source: str, as_json: bool, server: int) -> None:
     """Count the messages, different words and transitions that are known."""
-    with database() as db:
-        print_stats(db, server, source, as_json)
+    with database() as session:
+        print_stats(session, server, source, as_json)
 
 
-def print_stats(db: Db, server: int, source: str, as_json: bool = False) -> None:
-    with reading(db):
-        known = asdict(explore.stats(db, Place(server), source))
+def print_stats(session: Session, server: int, source: str, as_json: bool = False) -> None:
+    known = asdict(session.call(explore.stats, server, TERMINAL, source))
     show(json.dumps(known) if as_json else "\n".join(f"{name}: {n:,}" for name, n in known.items()))

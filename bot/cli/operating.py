@@ -2,18 +2,18 @@
 
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import click
 
 from bot import settings
 from bot.cli.console import SERVER_ID, database, note, show
-from bot.engine import chores, corpora, forget, operate
+from bot.engine import operate
+from bot.engine.learning import corpora, forget
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, author_id, id_at
-from bot.store import upkeep
-from bot.store.connection import Location, connect, reading
+from bot.store import files
+from bot.store.connection import Location
 
 
 @click.command()
@@ -60,24 +60,21 @@ def forget_text(
         raise click.UsageError("--all-servers goes with neither --server nor --corpus.")
     now = id_at(time.time())
     rule = forget.rule_for(author_id(user), channel or 0, since, until, now)
-    with database() as db:
-        with reading(db):
-            known = operate.all_servers(db)
-            servers = known if all_servers else [server or LOCAL_SERVER]
-            found = sum(forget.count(db, each, rule) for each in servers)
+    with database() as session:
+        known = session.call(operate.all_servers, LOCAL_SERVER)
+        servers = known if all_servers else [server or LOCAL_SERVER]
+        found = sum(session.call(forget.count, each, rule) for each in servers)
         if not yes and sys.stdin.isatty():
             what = f"the corpus {corpus}" if corpus else f"{found:,} messages"
             click.confirm(f"Forget {what}?", abort=True, err=True)
         gone = 0
         for each in servers:
             if corpus:
-                gone += chores.transact(db, corpora.remove_corpus, each, corpus)
+                gone += session.call(corpora.remove_corpus, each, corpus)
             elif everything:
-                gone += chores.transact(db, forget.forget_everything, each, now)
+                gone += session.call(forget.forget_everything, each, now)
             else:
-                gone += chores.transact(db, forget.forget, each, rule)
-        chores.finish(db)
-        upkeep.scrub(db)
+                gone += session.call(forget.forget, each, rule, lasting=bool(user))
     show(f"Forgot {gone:,} message{'s' * (gone != 1)}.")
     if server is None and not all_servers and set(known) - {LOCAL_SERVER}:
         note("That was in the local server only. For Discord, add --server ID or --all-servers.")
@@ -94,8 +91,9 @@ def _existing() -> Location:
 @click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
 def backup(path: Path) -> None:
     """Write a consistent copy of the database to a new file, also while the bot runs."""
-    with closing(connect(_existing())) as db:
-        upkeep.copy_to(db, path)
+    _existing()
+    with database() as session:
+        files.copy_to(session.db, path)
     show(f"Saved {path}")
 
 
@@ -105,7 +103,7 @@ def encrypt() -> None:
     location = _existing()
     if not location.key:
         raise BabbleError("Set BABBLE_DB_KEY first, to a long passphrase that you keep safe.")
-    upkeep.encrypt(location)
+    files.encrypt(location)
     show(f"Encrypted {location.path}. Earlier backups are still plain: delete them.")
 
 
@@ -125,12 +123,12 @@ def move(path: Path, server: int | None, shard: int | None) -> None:
     location = _existing()
     if path.exists() and path.samefile(location.path):
         raise BabbleError("That is the database that it is in now.")
-    with database() as db:
-        with reading(db):
-            servers = [] if shard is None else operate.servers_of_shard(db, shard, shard_count)
-        for each in servers if server is None else [server]:
-            operate.move_server(db, each, Location(path, location.key))
+    with database() as session:
+        servers = [server or LOCAL_SERVER]
+        if shard is not None:
+            servers = session.call(operate.servers_of_shard, LOCAL_SERVER, shard, shard_count)
+        for each in servers:
+            session.call(operate.move_server, each, Location(path, location.key))
             show(f"Moved server {each} to {path}")
-        upkeep.scrub(db)
     if server is None and not servers:
         note("This database holds no server of that shard.")

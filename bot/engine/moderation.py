@@ -1,37 +1,44 @@
 """What moderators keep the bot from saying: the blocklist, and a timed silence."""
 
+from bot.engine.usecase import reads, writes
 from bot.errors import BabbleError
 from bot.store import consent, servers
-from bot.store.connection import Db
-from bot.store.ledger import Ledger
-from bot.text.blocklist import pieces
+from bot.store.scope import Store
+from bot.text.blocklist import entry_key
 
 MOST_BLOCKED = 5_000
 LONGEST_PHRASE = 100
 
 
-def block(ledger: Ledger, server: int, phrases: str) -> int:
+@writes
+def block(store: Store, phrases: str) -> int:
     """Block comma-separated words and phrases. Returns how many are new."""
-    entries = _entries(phrases)
-    known = consent.blocked(ledger.db, server).keys()
-    if len(known | entries.keys()) > MOST_BLOCKED:
+    known = set(map(entry_key, consent.blocked(store)))
+    new = [phrase for key, phrase in _entries(phrases).items() if key not in known]
+    if len(known) + len(new) > MOST_BLOCKED:
         raise BabbleError(f"A blocklist holds at most {MOST_BLOCKED:,} entries.")
-    for matched, phrase in entries.items():
-        consent.block(ledger.db, server, matched, phrase)
-    return len(entries.keys() - known)
+    for phrase in new:
+        consent.block(store, phrase)
+    return len(new)
 
 
-def unblock(ledger: Ledger, server: int, phrases: str) -> int:
-    return sum(consent.unblock(ledger.db, server, matched) for matched in _entries(phrases))
+@writes
+def unblock(store: Store, phrases: str) -> int:
+    unwanted = _entries(phrases)
+    found = [phrase for phrase in consent.blocked(store) if entry_key(phrase) in unwanted]
+    for phrase in found:
+        consent.unblock(store, phrase)
+    return len(found)
 
 
-def blocked(db: Db, server: int) -> list[str]:
-    return list(consent.blocked(db, server).values())
+@reads
+def blocked(store: Store) -> list[str]:
+    return sorted(consent.blocked(store), key=str.casefold)
 
 
-def _entries(phrases: str) -> dict[tuple[str, ...], str]:
-    entries = {pieces(each): each for each in map(str.strip, phrases.split(",")) if each}
-    if not entries or () in entries or max(map(len, entries.values())) > LONGEST_PHRASE:
+def _entries(phrases: str) -> dict[str, str]:
+    entries = {entry_key(each): each for each in map(str.strip, phrases.split(",")) if each}
+    if not entries or "" in entries or max(map(len, entries.values())) > LONGEST_PHRASE:
         raise BabbleError(
             "Nothing changed: each entry needs a word or an emoji, and at most "
             f"{LONGEST_PHRASE} characters. Put commas between entries."
@@ -39,5 +46,6 @@ def _entries(phrases: str) -> dict[tuple[str, ...], str]:
     return entries
 
 
-def mute(ledger: Ledger, server: int, until: int) -> None:
-    servers.mute(ledger.db, server, until)
+@writes
+def mute(store: Store, until: int) -> None:
+    servers.mute(store, until)

@@ -1,66 +1,94 @@
 """What the owner does with the database as a whole."""
 
 from contextlib import closing
+from dataclasses import dataclass
 
+from bot.engine.running.session import Session
+from bot.engine.usecase import erases, reads, reads_at_length, writes
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER
-from bot.store import audit, servers, upkeep
-from bot.store.connection import Db, Location, connect, reading, writing
-from bot.store.ledger import Ledger, changing
+from bot.store import files, ledger, notes, servers, shelf
+from bot.store.connection import Location, writing
+from bot.store.opening import connect
+from bot.store.scope import Store
+from bot.store.shelf import Damaged, State
 
 
-def synced_commands(db: Db) -> str:
-    return upkeep.note(db, "commands")
+@dataclass(frozen=True)
+class Findings:
+    """Of checking a server's text."""
+
+    damage: list[Damaged]
+    set_aside: int  # messages
 
 
-def note_synced_commands(ledger: Ledger, _server: int, digest: str) -> None:
-    upkeep.set_note(ledger.db, "commands", digest)
+@reads
+def synced_commands(store: Store) -> str:
+    return notes.get(store.db, "commands")
 
 
-def all_servers(db: Db) -> list[int]:
-    return servers.with_data(db)
+@writes
+def note_synced_commands(store: Store, digest: str) -> None:
+    notes.put(store.db, "commands", digest)
+
+
+@reads
+def all_servers(store: Store) -> list[int]:
+    return servers.with_data(store.db)
 
 
 def shard_of(server: int, shard_count: int) -> int:
     return (server >> 22) % shard_count
 
 
-def servers_of_shard(db: Db, shard: int, shard_count: int) -> list[int]:
+@reads
+def servers_of_shard(store: Store, shard: int, shard_count: int) -> list[int]:
     return [
         server
-        for server in servers.with_data(db)
+        for server in all_servers(store)
         if server != LOCAL_SERVER and shard_of(server, shard_count) == shard
     ]
 
 
-def integrity_problems(db: Db) -> list[str]:
-    with reading(db):
-        return upkeep.integrity_problems(db)
+@reads_at_length
+def integrity_problems(store: Store) -> list[str]:
+    return files.integrity_problems(store.db)
 
 
-def miscounted_servers(db: Db) -> set[int]:
-    """The servers whose counts are not what their records add up to."""
-    wrong = set()
-    for source in audit.all_sources(db):
-        with changing(db, keep=False) as ledger:
-            stored = audit.checksum(db, source)
-            audit.recount(ledger, source)
-            if stored != audit.checksum(db, source):
-                wrong.add(source.server)
-    return wrong
+@reads_at_length
+def check_counts(store: Store) -> Findings:
+    """Count a server's records again, and compare. It writes nothing, so it holds nobody up."""
+    set_aside = sum(volume.messages for volume in shelf.volumes(store, None, State.DAMAGED))
+    return Findings(list(filter(None, map(ledger.damage_in, shelf.holding(store)))), set_aside)
 
 
-def rebuild_counts(db: Db) -> None:
-    for source in audit.all_sources(db):
-        with changing(db) as ledger:
-            audit.recount(ledger, source)
+def rebuild_counts(session: Session, server: int) -> int:
+    """Mend what is damaged. Returns how many messages were past mending, and are now deleted."""
+    for damage in session.call(check_counts, server).damage:
+        session.call(_mend, server, damage)
+    return session.call(_discard_set_aside, server)
 
 
-def move_server(db: Db, server: int, target: Location) -> None:
+_mend = writes(ledger.mend)
+
+
+@writes
+def _discard_set_aside(store: Store) -> int:
+    ledger.discard(store, set_aside := shelf.volumes(store, None, State.DAMAGED))
+    return sum(volume.messages for volume in set_aside)
+
+
+@erases
+def move_server(store: Store, target: Location) -> None:
     """Hand a server over to another database. It is safe there before it is deleted here."""
-    with writing(db):
-        if server not in servers.with_data(db):
-            raise BabbleError(f"This database holds nothing of server {server}.")
-        with closing(connect(target)) as other, writing(other):
-            servers.copy(db, other, server)
-        servers.drop(db, server)
+    if store.server not in all_servers(store):
+        raise BabbleError(f"This database holds nothing of server {store.server}.")
+    with closing(connect(target)) as db, writing(db):
+        other = Session(db).store(store.server)
+        if shelf.holding(other):
+            raise BabbleError(
+                f"The other database already holds text of server {store.server}. Clear it there "
+                f"with `babble forget --everything --server {store.server}` if it is not needed."
+            )
+        servers.copy(store, other)
+    servers.drop(store)

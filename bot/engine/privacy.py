@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from bot.engine import audiences, forget
+from bot.engine import audiences
+from bot.engine.learning import forget
+from bot.engine.usecase import erases, reads, writes
 from bot.store import consent
-from bot.store.connection import Db
 from bot.store.consent import Rule
-from bot.store.ledger import Ledger
+from bot.store.scope import Store
 
 
 @dataclass(frozen=True)
@@ -17,28 +18,36 @@ class Standing:
     learning: list[int]  # channels
 
 
-def standing(db: Db, server: int, member: int) -> Standing:
+@reads
+def standing(store: Store, member: int) -> Standing:
     return Standing(
-        forget.count(db, server, Rule(member)),
-        consent.opted_out(db, server, member),
-        imitable(db, server, member),
-        [channel.id for channel in audiences.learning(db, server)],
+        forget.count(store, Rule(member)),
+        consent.opted_out(store, member),
+        imitable(store, member),
+        [channel.id for channel in audiences.learning(store)],
     )
 
 
-def imitable(db: Db, server: int, member: int) -> bool:
-    return not (
-        consent.opted_out(db, server, member) or consent.refuses_imitation(db, server, member)
-    )
+@reads
+def imitable(store: Store, member: int) -> bool:
+    return not (consent.opted_out(store, member) or consent.refuses_imitation(store, member))
 
 
-def opt_out(ledger: Ledger, server: int, member: int) -> int:
-    return forget.forget(ledger, server, Rule(member))
+@erases
+def opt_out(store: Store, member: int) -> int:
+    return forget.forget(store, Rule(member), lasting=True)
 
 
-def opt_in(ledger: Ledger, server: int, member: int, now: int) -> None:
-    consent.opt_in(ledger.db, server, member, now)
+@erases
+def forget_own(store: Store, member: int, now: int) -> int:
+    return forget.forget(store, Rule(member, last=now), lasting=True)
 
 
-def allow_imitation(ledger: Ledger, server: int, member: int, allowed: bool) -> None:
-    consent.allow_imitation(ledger.db, server, member, allowed)
+@writes
+def opt_in(store: Store, member: int, now: int) -> None:
+    consent.opt_in(store, member, now)
+
+
+@erases
+def allow_imitation(store: Store, member: int, allowed: bool) -> None:
+    consent.allow_imitation(store, member, allowed)

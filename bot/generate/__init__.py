@@ -1,1 +1,1 @@
-"""Making lines from counts: sampling, walking and ranking. The random generator is passed in."""
+"""Making lines from a chain. The random generator is passed in, and tuning.py has the numbers."""

@@ -1,113 +1,168 @@
-"""One line: several walks, and the best of them that may be said."""
+"""One line: draw a learned line and its length fairly, and choose only how it becomes a new one."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
 from random import Random
 
-from bot.generate.rank import Taste
-from bot.generate.recent import Recent
-from bot.generate.search import Candidate, Growth, Search
-from bot.generate.voice import Tokens, Voice
-from bot.model import Style, Wildness
-from bot.text.blocklist import Blocklist
-from bot.text.render import render
-
-Veto = Callable[[Tokens], bool]
-
-_WILD_TRIES = 20
-_CHARACTERS = 1600  # of Discord's 2,000; the rest is for labels and notes
-
-
-@dataclass(frozen=True)
-class Line:
-    tokens: Tokens
-    text: str
+from bot.chain import Chain, Spot
+from bot.generate import openings, tuning, wild
+from bot.generate.gate import Gate, Said, Veto
+from bot.generate.joins import Draft, Joiner
+from bot.generate.lines import is_spaced, size_of, substance, words_in
+from bot.model import Length, Line
 
 
 @dataclass(frozen=True)
 class Composer:
-    voices: Sequence[Voice]
+    chains: Sequence[Chain]  # one, or two to be mixed
+    gate: Gate
     rng: Random
-    blocklist: Blocklist
-    wildness: Wildness = Wildness.NORMAL
-    style: Style = Style.CHAT
-    lines_wanted: int = 1
-    originals: Voice | None = None  # whose lines must not be repeated, if more than the voices'
-    recent: Recent = field(default_factory=Recent)
-
-    @cached_property
-    def heard(self) -> Voice:
-        return Voice.of(self.voices)
+    length: Length = Length.USUAL
+    is_wild: bool = False
+    is_imitation: bool = False
 
     def line(
-        self,
-        seeds: Sequence[Tokens] = ((),),
-        growth: Growth = Growth.FORWARD,
-        veto: Veto | None = None,
-    ) -> Line | None:
-        """A line that holds one of the seeds. None if no walk gives one that may be said."""
-        rejected = []
-        for candidate in self._best_first(seeds, growth):
-            tokens = self.heard.respelled(candidate.draft.line, candidate.guessed)
-            if line := self._sayable(tokens, veto):
-                return line
-            rejected.append(tokens)
-        # So little is known that every walk retraces a whole message: say a part of one.
-        for tokens in rejected[:3]:
-            for part in _parts(tokens, seeds):
-                if line := self._sayable(part, veto):
-                    return line
+        self, seed: Line = (), anywhere: bool = False, veto: Veto | None = None
+    ) -> Said | None:
+        """A line that starts with the seed, or holds it if `anywhere` or if nothing follows it."""
+        if self.is_wild:
+            walks = (wild.walk(self.chains, seed, anywhere, self.length, self.rng) for _ in count())
+            if said := self._first(islice(walks, 2 * tuning.TRIES), veto):
+                return said
+        return self._around(seed, anywhere, veto) if seed else self._any(veto)
+
+    def _any(self, veto: Veto | None) -> Said | None:
+        for _ in range(tuning.TRIES):
+            chain = self.rng.choice(self.chains)
+            first = openings.steered(openings.fair(chain, self.rng), self.length)
+            alike = openings.fair(chain, self.rng, like=first.line)
+            if said := self.remade(first, chain, veto, alike):
+                return said
         return None
 
-    def is_copy(self, tokens: Tokens) -> bool:
-        return any(c.is_repeated_by(tokens) for c in (self.originals or self.heard).chains)
+    def _around(self, seed: Line, anywhere: bool, veto: Veto | None) -> Said | None:
+        def adds_nothing(line: Line) -> bool:
+            return substance(line) <= substance(seed) or bool(veto and veto(line))
 
-    def _best_first(self, seeds: Sequence[Tokens], growth: Growth) -> Iterator[Candidate]:
-        search = Search(self.heard, self.voices, seeds, growth, self.rng, self.blocklist)
-        if self.wildness is Wildness.WILD:
-            walks = (search.plain() for _ in range(_WILD_TRIES))
-            yield from (walk for walk in walks if walk.imbalance < 1)
-            yield search.plain()
-            return
-        taste = Taste.of(self.style, self.wildness, self.heard.lines, self.lines_wanted)
+        knowing = [chain for chain in self.chains if chain.share(seed[-1].key)]
+        chain = self.rng.choice(knowing)
+        finders = [openings.holding, openings.starting_with]
+        for find in finders if anywhere else reversed(finders):
+            if spots := find(chain, seed, self.rng):
+                leads = find is openings.starting_with
+                if said := self.from_spots(spots, chain, adds_nothing, leads=leads):
+                    return said
+        return self.gate.shown(seed, veto)  # it was typed, so it gives nothing away
 
-        def cost(candidate: Candidate) -> float:
-            staleness = self.recent.share_of(candidate.draft.line)
-            return taste.roughness(candidate.draft) + candidate.imbalance + 0.8 * staleness
+    def from_spots(
+        self, spots: Sequence[Spot], chain: Chain, veto: Veto | None, *, leads: bool = False
+    ) -> Said | None:
+        """A new line around one of the spots. If it `leads`, nothing is put before the spot."""
+        for _ in range(min(tuning.TRIES, 2 * len(spots))):
+            first = openings.steered((self.rng.choice(spots) for _ in count()), self.length)
+            if said := self.remade(first, chain, veto, openings.as_long(first, spots), leads=leads):
+                return said
+        return None
 
-        def flaw(candidate: Candidate) -> float:
-            return candidate.flaw + 0.1 * self.recent.holds(candidate.draft.line)
+    def remade(
+        self,
+        first: Spot,
+        chain: Chain,
+        veto: Veto | None,
+        others: Iterable[Spot] = (),
+        *,
+        leads: bool = False,
+    ) -> Said | None:
+        """A line like a learned one, with its spot. The `others` of its kind may stand in for it.
 
-        flawed: list[Candidate] = []
-        for shortest in (2, 2, 1):
-            found = search.candidates(taste, shortest)
-            yield from sorted((each for each in found if not flaw(each)), key=cost)
-            flawed += filter(flaw, found)
-        # Among equals the order is chance's, so that a small server still hears all it has said.
-        yield from sorted(flawed, key=flaw)[:30]
+        It hardly ever fails. If it often did, the lines that are easy to say would take over.
+        """
+        manner = self.gate.manner
+        partner = next((other for other in self.chains if other is not chain), None)
+        may_repeat = (
+            manner.repeats and not partner and size_of(first.line) <= tuning.CATCHPHRASE_WORDS
+        )
+        if may_repeat and (said := self.gate.passed(self._perhaps_paired(first, chain), veto)):
+            return said
 
-    def _sayable(self, tokens: Tokens, veto: Veto | None) -> Line | None:
-        if veto and veto(tokens):
-            return None
-        text = render([token.text for token in tokens], capital=self.style is not Style.CHAT)
-        if not 0 < len(text) <= _CHARACTERS // self.lines_wanted or self.blocklist.blocks(text):
-            return None
-        if self.is_copy(tokens):
-            return None
-        self.recent.add(tokens)
-        return Line(tokens, text)
+        is_scarce = (
+            manner.may_break_off and not (partner or first.stop) and chain.lines in tuning.FEW_LINES
+        )
+        if is_scarce and self.rng.random() < tuning.PART_CHANCE:
+            return self._first(self._parts(first, leads), veto)
 
+        best, worth = None, -math.inf
+        for spot in islice(itertools.chain([first], others), manner.openings):
+            for draft in self._drafts(spot, partner or chain, leads):
+                if draft.worth <= worth:
+                    break
+                if said := self.gate.passed(draft.line, veto):
+                    best, worth = said, draft.worth
+                    break
+            if worth >= manner.smooth:
+                break
+        unjoined = self._halves(first, partner) if partner else self._parts(first, leads)
+        return best or self._first(unjoined, veto)
 
-def _parts(tokens: Tokens, seeds: Sequence[Tokens]) -> Iterator[Tokens]:
-    """Ever shorter parts of a line, each with the whole of its seed."""
-    keys = [token.key for token in tokens]
-    at, length = next(
-        (at, len(seed))
-        for seed in seeds
-        for at in range(len(keys) + 1)
-        if keys[at : at + len(seed)] == [token.key for token in seed]
-    )
-    for size in range(max(length, len(tokens) * 2 // 3), max(length, 1) - 1, -1):
-        start = max(0, at + length - size)
-        yield tokens[start : start + size]
+    def _drafts(self, spot: Spot, chain: Chain, leads: bool) -> Iterator[Draft]:
+        """The end is replaced, or the start if there is more room before the spot."""
+        line, start, stop = spot
+        after = len(line) - stop
+        backward_first = start > after
+        if not stop and chain.lines in tuning.FEW_LINES:
+            backward_first = self.rng.random() < 0.5
+        for backward in [False] if leads else [backward_first, not backward_first]:
+            kept = (len(line) - start if backward else stop) if stop else 0
+            wanted = min(len(line), max(tuning.MOST_TOKENS, kept + 1))
+            joiner = Joiner(chain, self.rng, self.gate.manner, backward)
+            if len(self.chains) > 1:  # each is to have about half the say
+                wanted = max(wanted, 2 * tuning.COPY_WORDS)
+                kept = max(kept, min(len(line), wanted // 3 + 1))
+            yield from joiner.drafts(line, kept, wanted)
+
+    def _first(self, lines: Iterator[Line], veto: Veto | None) -> Said | None:
+        return next(filter(None, (self.gate.passed(line, veto) for line in lines)), None)
+
+    def _perhaps_paired(self, spot: Spot, chain: Chain) -> Line:
+        is_short = size_of(spot.line) < tuning.COPY_WORDS
+        if is_short and self.is_imitation and chain.lines in tuning.FEW_LINES:
+            second = chain.draw_line(self.rng)
+            fits = second != spot.line and size_of(second) < tuning.COPY_WORDS
+            if fits and self.rng.random() < tuning.PAIR_CHANCE:
+                return spot.line + second
+        return spot.line
+
+    def _halves(self, spot: Spot, partner: Chain) -> Iterator[Line]:
+        """For two chains that have no word in common: the start of one line, the end of another."""
+        line, start, stop = spot
+        half = min((len(line) + 1) // 2, tuning.FREE_RUN_WORDS)
+        head = line[max(0, min(start, stop - half)) : max(stop, half)]
+        for _ in range(tuning.TRIES):
+            other = openings.any_line(partner, self.rng)
+            tail = other[-max(3, min(half, len(other) // 2)) :]
+            if tail[0].is_word or tail == other:
+                yield head + tail
+
+    def _parts(self, spot: Spot, leads: bool) -> Iterator[Line]:
+        """Where no line can be joined: a part of the line with its spot, mostly a long part."""
+        line, start, stop = spot
+        first_starts = [0] if leads else range(start + 1) if stop else range(len(line))
+        starts = [
+            at for at in first_starts if at == 0 or (line[at].is_word and is_spaced(line, at))
+        ]
+        ends = [line[at:] for at in starts[-tuning.MOST_TOKENS :]]
+        at = starts[-1] if stop and words_in(line[:stop]) > tuning.FREE_RUN_WORDS else 0
+        stops = range(max(stop, at + 1), min(len(line), at + tuning.MOST_TOKENS))
+        broken = [
+            line[at:end]
+            for end in stops
+            if end == stop or (line[end - 1].is_word and is_spaced(line, end))
+        ]
+        for parts in [ends + broken] if self.gate.manner.may_break_off else [ends, broken]:
+            short = [part for part in parts if words_in(part) <= tuning.FREE_RUN_WORDS]
+            whole = [part for part in short if len(part) == len(line)]
+            yield from whole
+            yield from sorted(short, key=lambda part: self.rng.expovariate(len(part) ** 2))

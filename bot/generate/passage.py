@@ -1,61 +1,44 @@
-"""From a seed to a line, and from one line to a verse or a paragraph."""
+"""From one line to a verse or a paragraph."""
 
 from bot.errors import BabbleError
-from bot.generate.compose import Composer, Line, Veto
-from bot.generate.search import Growth
+from bot.generate.compose import Composer
+from bot.generate.gate import Said
+from bot.generate.lines import text_of
 from bot.generate.verse import Rhymer
-from bot.generate.voice import Tokens, substance, text_of
-from bot.model import Style
-from bot.store import records
-
-_ENDINGS_READ = 4_000
+from bot.model import Line, Style
 
 
-def around(composer: Composer, seed: Tokens, anywhere: bool, veto: Veto) -> Line | None:
-    """A line that starts with the seed, or holds it if `anywhere` or if nothing follows it."""
-    if not seed:
-        return composer.line(veto=veto)
-
-    def adds_nothing(tokens: Tokens) -> bool:
-        return substance(tokens) <= substance(seed) or veto(tokens)
-
-    line = None
-    if not anywhere and composer.heard.may_go_on(seed[-1]):
-        line = composer.line([seed], Growth.FORWARD, adds_nothing)
-    return line or composer.line([seed], Growth.BOTH_WAYS, veto)
-
-
-def passage(composer: Composer, seed: Tokens, anywhere: bool) -> str:
+def passage(composer: Composer, seed: Line, anywhere: bool, wanted: int, style: Style) -> str:
     """As many different lines as are wanted, or as there are. The first holds the seed."""
-    rhymer = None
-    if composer.style is Style.LINES and composer.lines_wanted > 1:
-        chains = composer.voices[0].chains
-        endings = (e for c in chains for e in records.endings(c.db, c.chain, _ENDINGS_READ))
-        rhymer = Rhymer(composer, endings)
-    lines: list[Line] = []
+    rhymer = Rhymer(composer) if style is Style.LINES and wanted > 1 else None
+    lines: list[Said] = []
 
-    def clashes(tokens: Tokens) -> bool:
-        before, text = " ".join(line.text for line in lines), text_of(tokens)
+    def clashes(line: Line) -> bool:
+        if not lines:
+            return False
+        before, text = " ".join(said.text for said in lines), text_of(line)
         return (
-            any(text_of(line.tokens).casefold() == text.casefold() for line in lines)
+            any(text_of(said.line).casefold() == text.casefold() for said in lines)
             or ("*" in before and "*" in text)  # Discord would pair them across the lines
-            or composer.blocklist.blocks(f"{before} {text}")
+            or composer.gate.blocklist.blocks(f"{before} {text}")
         )
 
-    for number in range(composer.lines_wanted):
-        start, line = () if lines else seed, None
+    for number in range(wanted):
+        start, said = () if lines else seed, None
         if rhymer and number % 2:
-            line = rhymer.answer(lines[-1], clashes)
-        elif rhymer and number + 1 < composer.lines_wanted:
-            line = around(composer, start, anywhere, lambda t: rhymer.has_no_rhyme(t) or clashes(t))
-        if not (line := line or around(composer, start, anywhere, clashes)):
+            said = rhymer.answer(lines[-1].line, clashes)
+        elif rhymer and number + 1 < wanted:
+            said = composer.line(
+                start, anywhere, lambda new: rhymer.has_no_rhyme(new) or clashes(new)
+            )
+        if not (said := said or composer.line(start, anywhere, clashes)):
             break
-        lines.append(line)
+        lines.append(said)
     if not lines:
         raise speechless(composer)
-    return (" " if composer.style is Style.PROSE else "\n").join(line.text for line in lines)
+    return (" " if style is Style.PROSE else "\n").join(said.text for said in lines)
 
 
 def speechless(composer: Composer) -> BabbleError:
-    blocked = ", or what I know is on the blocklist" if composer.blocklist else ""
+    blocked = ", or what I know is on the blocklist" if composer.gate.blocklist else ""
     return BabbleError(f"I know too little here to make a line of that{blocked}.")

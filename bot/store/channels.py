@@ -1,79 +1,111 @@
 """Each channel's settings, and who can read it."""
 
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any
 
-from bot.model import SHARED_ROOM, Audience
-from bot.store.connection import Db, listed
+import msgspec
+
+from bot.readers import EVERYONE, Readers
+from bot.store.connection import Db
+from bot.store.scope import Store
+
+
+class Kind(StrEnum):
+    CHANNEL = "channel"
+    CATEGORY = "category"
+    PRIVATE_THREAD = "private thread"
+
+
+class Seal(StrEnum):
+    """Why a channel's words are never spoken outside it, whoever can read it."""
+
+    NONE = ""
+    AGE_RESTRICTED = "age-restricted"
+    SPOILER = "spoiler"
 
 
 @dataclass(frozen=True)
 class Channel:
-    """A channel or a private thread. Public threads follow their parent."""
+    """schema.sql explains the fields."""
 
-    server: int
     id: int
+    kind: Kind = Kind.CHANNEL
     parent: int = 0
-    audience: Audience = Audience.UNKNOWN
+    readers: Readers | None = None
+    seal: Seal = Seal.NONE
     share: bool = False
     learning_since: int = 0
     heard_until: int = 0
     chance: float = 0.0
-    moving: bool = False
 
     @property
     def ever_learning(self) -> bool:
         return bool(self.heard_until)
 
     @property
-    def room(self) -> int:
-        """Where its text may be spoken: in the whole server, or only here."""
-        if self.audience is Audience.AGE_RESTRICTED:
-            return self.id
-        return SHARED_ROOM if self.share or self.audience is Audience.EVERYONE else self.id
+    def is_open(self) -> bool:
+        """Everyone can read it, and it has no seal."""
+        return not self.seal and self.readers is not None and self.readers.include(EVERYONE)
+
+    @property
+    def can_be_shared(self) -> bool:
+        return not (self.seal or self.is_open)
 
 
-def _select(db: Db, condition: str, *values: object) -> list[Channel]:
-    rows = db.execute(f"SELECT * FROM channels WHERE {condition}", values)
-    return [
-        Channel(server, channel, parent, Audience(audience), *rest)
-        for server, channel, parent, audience, *rest in rows
-    ]
+@lru_cache(maxsize=1024)
+def _readers(stored: str) -> Readers:
+    return msgspec.json.decode(stored, type=Readers)
 
 
-def of_server(db: Db, server: int) -> dict[int, Channel]:
-    return {channel.id: channel for channel in _select(db, "server = ?", server)}
-
-
-def among(db: Db, server: int, ids: Iterable[int]) -> dict[int, Channel]:
-    found = _select(
-        db, "server = ? AND id IN (SELECT value FROM json_each(?))", server, listed(ids)
+def _channel(row: tuple[Any, ...]) -> Channel:
+    _, channel, kind, parent, readers, seal, share, *rest = row
+    return Channel(
+        channel, Kind(kind), parent, readers and _readers(readers), Seal(seal), bool(share), *rest
     )
-    return {channel.id: channel for channel in found}
 
 
-def active(db: Db) -> list[Channel]:
-    """The channels, of all servers, whose messages the bot acts on."""
-    return _select(db, "learning_since OR chance")
+def get(store: Store, channel: int) -> Channel | None:
+    query = "SELECT * FROM channels WHERE server = ? AND id = ?"
+    row = store.db.execute(query, (store.server, channel)).fetchone()
+    return _channel(row) if row else None
 
 
-def moving(db: Db, server: int | None = None) -> list[Channel]:
-    if server is None:
-        return _select(db, "moving")
-    return _select(db, "moving AND server = ?", server)
+def every(store: Store) -> dict[int, Channel]:
+    rows = store.db.execute("SELECT * FROM channels WHERE server = ?", (store.server,))
+    return {channel.id: channel for channel in map(_channel, rows.fetchall())}
 
 
-def save(db: Db, channel: Channel) -> None:
-    db.execute("REPLACE INTO channels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(channel))
+def active(store: Store) -> dict[int, Channel]:
+    """The channels whose messages the bot acts on."""
+    query = "SELECT * FROM channels WHERE server = ? AND (learning_since OR chance)"
+    rows = store.db.execute(query, (store.server,))
+    return {channel.id: channel for channel in map(_channel, rows.fetchall())}
 
 
-def mark_heard(db: Db, server: int, channel: int, message: int) -> None:
-    db.execute(
+def servers_active(db: Db) -> list[int]:
+    query = "SELECT DISTINCT server FROM channels WHERE learning_since OR chance"
+    return [server for (server,) in db.execute(query)]
+
+
+def save(store: Store, channel: Channel) -> None:
+    readers = channel.readers and msgspec.json.encode(channel.readers).decode()
+    row = store.server, *(vars(channel) | {"readers": readers}).values()
+    store.db.execute(f"REPLACE INTO channels VALUES ({','.join('?' * len(row))})", row)
+
+
+def mark_heard(store: Store, channel: int, message: int) -> None:
+    store.db.execute(
         "UPDATE channels SET heard_until = max(heard_until, ?) WHERE server = ? AND id = ?",
-        (message, server, channel),
+        (message, store.server, channel),
     )
 
 
-def drop(db: Db, server: int, channel: int) -> None:
+def drop(store: Store, channel: int) -> None:
     """Remove a channel together with its private threads."""
-    db.execute("DELETE FROM channels WHERE server = ?1 AND ?2 IN (id, parent)", (server, channel))
+    store.db.execute(
+        """DELETE FROM channels WHERE server = :server
+           AND (id = :channel OR (parent = :channel AND kind = :thread))""",
+        {"server": store.server, "channel": channel, "thread": Kind.PRIVATE_THREAD},
+    )

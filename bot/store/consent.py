@@ -1,12 +1,18 @@
-"""What must not be learned or said: forgotten messages, opt-outs, refusals and the blocklist."""
+"""What must not be learned or said: what was forgotten, opt-outs, pauses and blocked words."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
 
-from bot.model import EARLIEST, LATEST, Message
-from bot.store.connection import Db, insert, listed, number
+import numpy as np
+
+from bot.model import EARLIEST, LATEST, TIME_SHIFT
+from bot.store.connection import number
+from bot.store.scope import Store
+from bot.volumes.records import Headers
+from bot.volumes.vocabulary import Mask
 
 _OPT_OUT = f"author AND channel = 0 AND first = {EARLIEST} AND last = {LATEST}"
+_WITHIN_A_MILLISECOND = (1 << TIME_SHIFT) - 1
 
 
 @dataclass(frozen=True)
@@ -14,102 +20,110 @@ class Rule:
     """Messages to forget and never learn again. A member's rule without an end is an opt-out."""
 
     author: int = 0
-    channel: int = 0
+    channel: int = 0  # a thread, or a channel with its threads
     first: int = EARLIEST
     last: int = LATEST
 
-    def covers(self, message: Message) -> bool:
-        return (
-            self.author in (0, message.author)
-            and self.channel in (0, message.channel, message.thread)
-            and self.first <= message.id <= self.last
-        )
+    def covers(self, headers: Headers) -> Mask:
+        covered = (self.first <= headers.id) & (headers.id <= self.last)
+        if self.author:
+            covered &= headers.author == self.author
+        if self.channel:
+            covered &= headers.having(lambda origin: self.channel in origin[:2])
+        return covered
+
+    def of_stored(self) -> "Rule":
+        """A rule for all so far takes every stored message, even one whose id is from later."""
+        return replace(self, last=LATEST) if self.first == EARLIEST else self
 
 
-def add_rule(db: Db, server: int, rule: Rule, *, sweeping: bool = True) -> None:
-    db.execute(
-        "REPLACE INTO forget_rules VALUES (?, ?, ?, ?, ?, ?)", (server, *astuple(rule), sweeping)
+def add_rule(store: Store, rule: Rule, *, lasting: bool) -> None:
+    store.db.execute(
+        """INSERT INTO forget_rules VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT (server, author, channel, first, last)
+           DO UPDATE SET lasting = lasting OR excluded.lasting""",
+        (store.server, *astuple(rule), lasting),
     )
 
 
-def rules_to_sweep(db: Db) -> list[tuple[int, Rule]]:
-    rows = db.execute("SELECT * FROM forget_rules WHERE sweeping")
-    return [(row[0], Rule(*row[1:-1])) for row in rows]
-
-
-def rules_about(db: Db, server: int, messages: Collection[Message]) -> list[Rule]:
-    """The rules that might cover any of the messages."""
-    if not number(db, "SELECT 1 FROM forget_rules WHERE server = ? LIMIT 1", server):
-        return []
-    authors = {0, *(message.author for message in messages)}
-    places = {0, *(place for message in messages for place in (message.channel, message.thread))}
-    rows = db.execute(
-        """SELECT * FROM forget_rules WHERE server = ?
-           AND author IN (SELECT value FROM json_each(?))
-           AND channel IN (SELECT value FROM json_each(?))""",
-        (server, listed(authors), listed(places)),
+def mark_forgotten(store: Store, ids: Iterable[int], *, lasting: bool) -> None:
+    store.db.executemany(
+        """INSERT INTO forgotten_messages VALUES (?, ?, ?)
+           ON CONFLICT (server, id) DO UPDATE SET lasting = lasting OR excluded.lasting""",
+        [(store.server, message, lasting) for message in ids],
     )
-    return [Rule(*row[1:-1]) for row in rows]
 
 
-def opted_out(db: Db, server: int, member: int) -> bool:
+def forgotten(store: Store, headers: Headers) -> Mask:
+    """The messages that were forgotten one by one, or that a rule covers."""
+    first, last = int(headers.id.min()), int(headers.id.max())
+    span = store.server, first & ~_WITHIN_A_MILLISECOND, last | _WITHIN_A_MILLISECOND
+    query = "SELECT id FROM forgotten_messages WHERE server = ? AND id BETWEEN ? AND ?"
+    ids = store.db.execute(query, span).fetchall()
+    found = headers.among(np.array(ids).ravel()) if ids else np.zeros(len(headers), np.bool_)
+
+    query = "SELECT * FROM forget_rules WHERE server = ? AND last >= ? AND first <= ?"
+    if rules := [Rule(*row[1:-1]) for row in store.db.execute(query, span).fetchall()]:
+        authors = {0, *headers.author.tolist()}
+        places = {0, *(place for origin in headers.origins for place in origin[:2])}
+        for rule in rules:
+            if rule.author in authors and rule.channel in places:
+                found |= rule.covers(headers)
+    return found
+
+
+def add_pause(store: Store, home: int, first: int, last: int) -> None:
+    store.db.execute("REPLACE INTO pauses VALUES (?, ?, ?, ?)", (store.server, home, first, last))
+
+
+def pauses(store: Store, since: int) -> list[tuple[int, int, int]]:
+    """The channel, start and end of each pause that ended after a time."""
+    query = "SELECT home, first, last FROM pauses WHERE server = ? AND last > ?"
+    return store.db.execute(query, (store.server, since)).fetchall()
+
+
+def opted_out(store: Store, member: int) -> bool:
     query = f"SELECT 1 FROM forget_rules WHERE server = ? AND author = ? AND {_OPT_OUT}"
-    return bool(number(db, query, server, member))
+    return bool(number(store.db, query, store.server, member))
 
 
-def opt_in(db: Db, server: int, member: int, now: int) -> None:
-    db.execute(
+def opt_in(store: Store, member: int, now: int) -> None:
+    store.db.execute(
         f"""UPDATE OR REPLACE forget_rules SET last = ?
             WHERE server = ? AND author = ? AND {_OPT_OUT}""",
-        (now, server, member),
+        (now, store.server, member),
     )
 
 
-def mark_forgotten(db: Db, server: int, ids: Iterable[int]) -> None:
-    insert(db, "INSERT OR IGNORE INTO forgotten_messages VALUES {}", [(server, id_) for id_ in ids])
+def start_afresh(store: Store) -> None:
+    """Allow what admins had forgotten to be learned again."""
+    for table in ("forgotten_messages", "forget_rules"):
+        store.db.execute(f"DELETE FROM {table} WHERE server = ? AND NOT lasting", (store.server,))
 
 
-def forgotten_among(db: Db, server: int, ids: Collection[int]) -> set[int]:
-    if not number(db, "SELECT 1 FROM forgotten_messages WHERE server = ? LIMIT 1", server):
-        return set()
-    rows = db.execute(
-        """SELECT id FROM forgotten_messages
-           WHERE server = ? AND id IN (SELECT value FROM json_each(?))""",
-        (server, listed(ids)),
-    )
-    return {message for (message,) in rows}
-
-
-def start_afresh(db: Db, server: int) -> None:
-    """Allow everything to be learned again, except from members who are opted out."""
-    db.execute("DELETE FROM forgotten_messages WHERE server = ?", (server,))
-    db.execute(f"DELETE FROM forget_rules WHERE server = ? AND NOT ({_OPT_OUT})", (server,))
-
-
-def refuses_imitation(db: Db, server: int, member: int) -> bool:
+def refuses_imitation(store: Store, member: int) -> bool:
     query = "SELECT 1 FROM imitation_refusals WHERE server = ? AND member = ?"
-    return bool(number(db, query, server, member))
+    return bool(number(store.db, query, store.server, member))
 
 
-def allow_imitation(db: Db, server: int, member: int, allowed: bool) -> None:
-    db.execute(
+def allow_imitation(store: Store, member: int, allowed: bool) -> None:
+    store.db.execute(
         "DELETE FROM imitation_refusals WHERE server = ? AND member = ?"
         if allowed
         else "INSERT OR IGNORE INTO imitation_refusals VALUES (?, ?)",
-        (server, member),
+        (store.server, member),
     )
 
 
-def blocked(db: Db, server: int) -> dict[tuple[str, ...], str]:
-    """The blocked phrases, by the pieces that they are matched with."""
-    rows = db.execute("SELECT pieces, phrase FROM blocklist WHERE server = ?", (server,))
-    return {tuple(pieces.split(" ")): phrase for pieces, phrase in rows.fetchall()}
+def blocked(store: Store) -> list[str]:
+    rows = store.db.execute("SELECT phrase FROM blocklist WHERE server = ?", (store.server,))
+    return [phrase for (phrase,) in rows.fetchall()]
 
 
-def block(db: Db, server: int, pieces: tuple[str, ...], phrase: str) -> None:
-    db.execute("REPLACE INTO blocklist VALUES (?, ?, ?)", (server, " ".join(pieces), phrase))
+def block(store: Store, phrase: str) -> None:
+    store.db.execute("REPLACE INTO blocklist VALUES (?, ?)", (store.server, phrase))
 
 
-def unblock(db: Db, server: int, pieces: tuple[str, ...]) -> bool:
-    query = "DELETE FROM blocklist WHERE server = ? AND pieces = ?"
-    return db.execute(query, (server, " ".join(pieces))).rowcount > 0
+def unblock(store: Store, phrase: str) -> None:
+    query = "DELETE FROM blocklist WHERE server = ? AND phrase = ?"
+    store.db.execute(query, (store.server, phrase))

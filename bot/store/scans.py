@@ -3,6 +3,7 @@
 from dataclasses import astuple, dataclass
 
 from bot.store.connection import Db, number
+from bot.store.scope import Store
 
 _SAME = "server = ? AND channel = ? AND thread = ? AND backfill = ? AND oldest = ? AND newest = ?"
 
@@ -11,7 +12,6 @@ _SAME = "server = ? AND channel = ? AND thread = ? AND backfill = ? AND oldest =
 class Scan:
     """The messages of a channel or thread with ids between `oldest` and `newest`, both left out."""
 
-    server: int
     channel: int
     thread: int
     backfill: bool
@@ -29,37 +29,39 @@ class Scan:
         return self.cursor <= self.oldest
 
 
-def save(db: Db, scan: Scan) -> None:
-    db.execute("REPLACE INTO scans VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(scan))
+def save(store: Store, scan: Scan) -> None:
+    store.db.execute(
+        "REPLACE INTO scans VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (store.server, *astuple(scan))
+    )
 
 
-def is_current(db: Db, scan: Scan) -> bool:
+def is_current(store: Store, scan: Scan) -> bool:
     """False if the scan has been cancelled or planned anew since it was read."""
     query = f"SELECT 1 FROM scans WHERE {_SAME} AND cursor = ?"
-    return bool(number(db, query, *astuple(scan)[:7]))
+    return bool(number(store.db, query, store.server, *astuple(scan)[:6]))
 
 
-def of_server(db: Db, server: int) -> list[Scan]:
+def every(store: Store) -> list[Scan]:
     """Catching up comes before a backfill, and a channel before its threads."""
-    rows = db.execute(
-        "SELECT * FROM scans WHERE server = ? ORDER BY backfill, channel, thread", (server,)
+    rows = store.db.execute(
+        "SELECT * FROM scans WHERE server = ? ORDER BY backfill, channel, thread", (store.server,)
     )
-    return [Scan(*row) for row in rows]
+    return [Scan(*row[1:]) for row in rows]
 
 
 def servers_waiting(db: Db) -> list[int]:
     return [row[0] for row in db.execute("SELECT DISTINCT server FROM scans WHERE cursor > oldest")]
 
 
-def drop(db: Db, scan: Scan) -> None:
-    db.execute(f"DELETE FROM scans WHERE {_SAME}", astuple(scan)[:6])
+def drop(store: Store, scan: Scan) -> None:
+    store.db.execute(f"DELETE FROM scans WHERE {_SAME}", (store.server, *astuple(scan)[:5]))
 
 
-def skip_to(db: Db, server: int, now: int) -> None:
+def skip_to(store: Store, now: int) -> None:
     """Read nothing from before now, unless a backfill is asked for again."""
-    db.execute("DELETE FROM scans WHERE server = ?", (server,))
-    db.execute(
-        """UPDATE channels SET learning_since = ?1, heard_until = ?1
-           WHERE server = ?2 AND learning_since""",
-        (now, server),
+    store.db.execute("DELETE FROM scans WHERE server = ?", (store.server,))
+    store.db.execute(
+        """UPDATE channels SET learning_since = :now, heard_until = :now
+           WHERE server = :server AND learning_since""",
+        {"now": now, "server": store.server},
     )

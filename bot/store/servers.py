@@ -1,13 +1,17 @@
-"""Servers as wholes: whether the bot is in them, and deleting or moving all their data."""
+"""Servers as wholes: whether the bot is in them, and deleting or copying all their data."""
 
-from bot.errors import BabbleError
-from bot.store import sources
+from bot.store import imports, ledger, shelf, sources
 from bot.store.connection import Db, number
+from bot.store.scope import Store
+from bot.store.shelf import Tail
+from bot.volumes import making
 
-_SETTINGS = (
+# The tables that have a `server` column, and no id that holds only within one database.
+SETTINGS = (
     "channels",
     "forgotten_messages",
     "forget_rules",
+    "pauses",
     "imitation_refusals",
     "blocklist",
     "scans",
@@ -15,7 +19,7 @@ _SETTINGS = (
 
 
 def with_data(db: Db) -> list[int]:
-    tables = " UNION ".join(f"SELECT server FROM {table}" for table in ("sources", *_SETTINGS))
+    tables = " UNION ".join(f"SELECT server FROM {table}" for table in ("sources", *SETTINGS))
     return [server for (server,) in db.execute(f"SELECT id FROM servers UNION {tables}")]
 
 
@@ -23,76 +27,71 @@ def joined(db: Db) -> list[int]:
     return [server for (server,) in db.execute("SELECT id FROM servers WHERE joined")]
 
 
-def left_at(db: Db, server: int) -> int:
-    return number(db, "SELECT left_at FROM servers WHERE id = ?", server)
+def ever_muted(db: Db) -> list[int]:
+    return [server for (server,) in db.execute("SELECT id FROM servers WHERE muted_until")]
 
 
-def mark_present(db: Db, server: int) -> None:
-    db.execute(
+def left_at(store: Store) -> int:
+    return number(store.db, "SELECT left_at FROM servers WHERE id = ?", store.server)
+
+
+def mark_present(store: Store) -> None:
+    store.db.execute(
         """INSERT INTO servers (id, joined) VALUES (?, 1)
            ON CONFLICT (id) DO UPDATE SET joined = 1, left_at = 0 WHERE left_at OR NOT joined""",
-        (server,),
+        (store.server,),
     )
 
 
-def mark_left(db: Db, server: int, now: int) -> None:
-    db.execute("UPDATE servers SET left_at = ? WHERE id = ?", (now, server))
+def mark_left(store: Store, now: int) -> None:
+    store.db.execute("UPDATE servers SET left_at = ? WHERE id = ?", (now, store.server))
 
 
-def muted_until(db: Db) -> dict[int, int]:
-    return dict(db.execute("SELECT id, muted_until FROM servers WHERE muted_until"))
+def muted_until(store: Store) -> int:
+    return number(store.db, "SELECT muted_until FROM servers WHERE id = ?", store.server)
 
 
-def mute(db: Db, server: int, until: int) -> None:
-    db.execute(
-        """INSERT INTO servers (id, muted_until) VALUES (?1, ?2)
-           ON CONFLICT (id) DO UPDATE SET muted_until = ?2""",
-        (server, until),
+def mute(store: Store, until: int) -> None:
+    store.db.execute(
+        """INSERT INTO servers (id, muted_until) VALUES (?, ?)
+           ON CONFLICT (id) DO UPDATE SET muted_until = excluded.muted_until""",
+        (store.server, until),
     )
 
 
-def drop(db: Db, server: int) -> None:
-    for source in sources.named(db, server).values():
-        sources.drop(db, source)
-    for table in _SETTINGS:
-        db.execute(f"DELETE FROM {table} WHERE server = ?", (server,))
-    db.execute("DELETE FROM servers WHERE id = ?", (server,))
+def drop(store: Store) -> None:
+    for source in sources.named(store).values():
+        sources.drop(store, source)
+    for table in SETTINGS:
+        store.db.execute(f"DELETE FROM {table} WHERE server = ?", (store.server,))
+    store.db.execute("DELETE FROM servers WHERE id = ?", (store.server,))
 
 
-def copy(db: Db, target: Db, server: int) -> None:
-    """Write all of a server's rows into another database, where nothing of it may be yet."""
-    existing = sources.named(target, server).values()
-    if any(sources.chains(target, source) for source in existing):
-        raise BabbleError(
-            f"The other database already holds text of server {server}. Clear it there with "
-            f"`babble forget --everything --server {server}` if it is not needed."
-        )
-    for source in existing:  # a bot that has only seen the server may have made an empty one
+def copy(store: Store, target: Store) -> None:
+    """Write a server into another database, in the place of any sources that it has there."""
+    for source in sources.named(target).values():
         sources.drop(target, source)
-    # The local ids are shifted past the ones that the other database has in use.
-    values = {"server": server} | {
-        table: number(target, f"SELECT max(id) FROM {table}")
-        for table in ("sources", "chains", "imports")
-    }
-    its_sources = "source IN (SELECT id FROM sources WHERE server = :server)"
-    its_chains = f"chain IN (SELECT id FROM chains WHERE {its_sources})"
-    queries = dict.fromkeys(_SETTINGS, ("*", "server = :server")) | {
-        "servers": ("*", "id = :server"),
-        "sources": ("id + :sources, server, name", "server = :server"),
-        "chains": (
-            "id + :chains, source + :sources, room, messages, words, lines, transitions",
-            its_sources,
-        ),
-        "imports": ("id + :imports, source + :sources, file, digest, style, messages", its_sources),
-        "tokens": ("chain + :chains, id, key, spelling, count", its_chains),
-        "pages": ("NULL, chain + :chains, last, size, total, data", its_chains),
-        "messages": (
-            """source + :sources, id, chain + :chains, author, channel, thread, edited,
-               iif(import, import + :imports, 0), tokens""",
-            its_sources,
-        ),
-    }
-    for table, (columns, condition) in queries.items():
-        rows = db.execute(f"SELECT {columns} FROM {table} WHERE {condition}", values)
+    for table, column in {"servers": "id", **dict.fromkeys(SETTINGS, "server")}.items():
+        rows = store.db.execute(f"SELECT * FROM {table} WHERE {column} = ?", (store.server,))
         marks = ",".join("?" * len(rows.description))
-        target.executemany(f"REPLACE INTO {table} VALUES ({marks})", rows)
+        target.db.executemany(f"REPLACE INTO {table} VALUES ({marks})", rows)
+
+    new_sources = {old: sources.ensure(target, name) for name, old in sources.named(store).items()}
+    new_imports = {}
+    for old in imports.finished(store):
+        source = new_sources[old.source]
+        new = imports.begin(target, source, old.file, old.digest, old.style, False, 0)
+        imports.end(target, new, old.messages)
+        new_imports[old.id] = new.id
+    for (import_id, home), chosen in imports.shares(store).items():
+        imports.share(target, new_imports[import_id], [home], chosen=chosen)
+    for old_source, source in new_sources.items():
+        # One at a time, since a volume holds on to the parts that it has read.
+        remaining = shelf.holding(store, old_source)
+        while remaining:
+            stored = remaining.pop(0)
+            if isinstance(stored, Tail):
+                ledger.add(target, source, stored.waiting)
+            elif stored.present.any():
+                volume = making.merged([making.excerpt(stored, stored.present)])
+                ledger.shelve(target, source, making.imported(volume, new_imports))

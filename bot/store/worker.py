@@ -6,7 +6,8 @@ from typing import Self, TypeVar, cast
 
 import aiosqlite
 
-from bot.store.connection import Db, Location, connect
+from bot.store.connection import Db, Location
+from bot.store.opening import connect
 
 T = TypeVar("T")
 
@@ -14,8 +15,8 @@ T = TypeVar("T")
 class Worker(aiosqlite.Connection):
     """Runs whole transactions, not single statements: cancelling an await leaves none half done."""
 
-    def __init__(self, location: Location, patience: float) -> None:
-        super().__init__(lambda: connect(location, patience=patience), iter_chunk_size=64)
+    def __init__(self, location: Location, on_upgrade: Callable[[int], None]) -> None:
+        super().__init__(lambda: connect(location, on_upgrade), iter_chunk_size=64)
 
     async def __aenter__(self) -> Self:
         try:

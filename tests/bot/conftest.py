@@ -6,16 +6,17 @@ from contextlib import aclosing
 import discord
 import pytest
 
-from bot.engine import lyrics, operate
+from bot.engine.speaking import lyrics
 from bot.settings import Settings
 from bot.store.connection import Location
 from tests.bot.helpers import World
+from tests.engine.helpers import assert_counted_rightly
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _lyrics_are_loaded():
     """Otherwise whichever test came first could run into autocomplete's time limit."""
-    lyrics.database()
+    lyrics.volume()
 
 
 @pytest.fixture
@@ -44,8 +45,8 @@ async def world(tmp_path, errors):
             "://" not in body["content"]
             or body["flags"] & discord.MessageFlags.suppress_embeds.flag
         )
-    with world.database() as db:
-        assert not operate.miscounted_servers(db)
+    with world.session() as session:
+        assert_counted_rightly(session)
 
 
 @pytest.fixture

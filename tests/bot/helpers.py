@@ -16,9 +16,10 @@ from simcord.builders import ChannelHandle
 from simcord.enums import ChannelType, OverwriteType
 
 from bot.client import Babble
-from bot.engine import export
+from bot.engine.running.session import Session
 from bot.model import SERVER
-from bot.store.connection import connect, reading
+from bot.store.opening import connect
+from tests.engine.helpers import exported
 
 DAY = 86_400
 STORY = [
@@ -134,10 +135,10 @@ class World:
         return [data for body in bodies if "content" in (data := body.get("data", body))]
 
     @contextmanager
-    def database(self):
+    def session(self):
         """A connection like the command line's."""
         with closing(connect(self.settings.database)) as db:
-            yield db
+            yield Session(db)
 
     def stored_bytes(self):
         path = self.settings.database.path
@@ -237,9 +238,8 @@ class Server:
 
     def learned(self, source=SERVER):
         """The stored messages of all audiences, oldest first."""
-        with self.world.database() as db, reading(db):
-            data = b"".join(export.export_source(db, self.id, source))
-        return [json.loads(line)["text"] for line in data.splitlines()]
+        with self.world.session() as session:
+            return exported(session, self.id, source)
 
     def bot_posts(self, where=None):
         """What the bot has said in a channel other than in reply to a command."""
@@ -294,6 +294,15 @@ class Server:
         await self._set_overwrites(
             channel, Overwrite(self.id, OverwriteType.ROLE, 0, flag), *overwrites
         )
+
+    async def allow(self, channel, *roles, only=False):
+        """Let some roles view a channel; with `only`, nobody else but the bot."""
+        view = discord.Permissions(view_channel=True).value
+        overwrites = [Overwrite(role, OverwriteType.ROLE, allow=view) for role in roles]
+        overwrites.append(Overwrite(self._bot_id, OverwriteType.MEMBER, allow=view))
+        if only:
+            overwrites.insert(0, Overwrite(self.id, OverwriteType.ROLE, deny=view))
+        await self._set_overwrites(channel, *overwrites)
 
     async def deny_bot(self, channel, *permissions):
         flags = discord.Permissions(**dict.fromkeys(permissions, True)).value

@@ -1,8 +1,9 @@
 """Text stays with the people who could read it."""
 
+import json
+
 import pytest
 
-from bot.engine import chores
 from tests.bot.helpers import chatter
 
 
@@ -37,11 +38,12 @@ async def test_staff_and_age_restricted_text_never_shows_in_the_general_channel(
 
 
 @pytest.mark.parametrize(
-    ("kind", "why"), [("hidden", "@everyone cannot view"), ("age_restricted", "age-restricted")]
+    ("kind", "why"),
+    [("hidden", "Not everyone can read it"), ("age_restricted", "only there, because it is age")],
 )
 async def test_the_reply_says_why_a_channel_is_not_shared(server, kind, why):
     reply = await server.run("learning on", await server.channel(**{kind: True}))
-    assert "spoken only there" in reply.content and why in reply.content
+    assert why in reply.content
 
 
 async def test_a_private_thread_teaches_a_chain_of_its_own(server):
@@ -114,8 +116,7 @@ async def test_text_is_taken_back_from_a_channel_that_discord_no_longer_lists(wo
     assert server.learned() == ["walnut cake"]
 
 
-async def test_a_large_channel_is_taken_back_whole(server, monkeypatch):
-    monkeypatch.setattr(chores, "_LARGE_STEP", 100)
+async def test_a_large_channel_is_taken_back_whole(server):
     channel = await server.channel(learning=True)
     await server.flood(chatter(600), channel)
     await server.run("learning off", channel)
@@ -135,11 +136,60 @@ async def test_text_is_shared_when_its_channel_opens_but_not_its_private_threads
     assert not await server.knows("surprise")
 
 
-async def test_a_change_to_the_everyone_role_is_followed(server):
+async def test_a_change_to_a_role_is_followed(server):
     channel = await server.channel(learning=True)
     await server.say("walnut cake", where=channel)
+    await server.allow(server.general, server.guild.id)
     await server.hide_all_channels_behind_a_role()
     assert not await server.knows("walnut")
+
+
+async def test_channels_behind_one_role_hear_each_other_and_the_staff_channel_stays_put(server):
+    members = server.guild.create_role("members")
+    manager = server.join("manager", members, server.guild.roles["staff"])
+    games, music, staff = [await server.channel() for _ in range(3)]
+    await server.allow(games, members.id, server.guild.roles["staff"].id, only=True)
+    await server.allow(music, members.id, server.guild.roles["staff"].id, only=True)
+    await server.allow(staff, server.guild.roles["staff"].id, only=True)
+    for channel, text in ((games, "walnut cake"), (staff, "budget cuts")):
+        await server.run("learning on", channel)
+        await server.say(text, where=channel, by=manager)
+    assert await server.knows("walnut", music) and await server.knows("walnut", staff)
+    assert not await server.knows("budget", music) and not await server.knows("walnut")
+
+
+async def test_the_past_is_not_spoken_to_those_who_cannot_read_it(server):
+    channel = await server.channel()
+    await server.hide(channel, "read_message_history")
+    await server.say("budget cuts", where=channel)
+    await server.run("learning on", channel)
+    await server.run("learning backfill")
+    await server.say("walnut cake", where=channel)
+    assert server.learned() == ["budget cuts", "walnut cake"]
+    assert await server.knows("walnut", channel)
+    assert not await server.knows("budget", channel) and not await server.knows("budget")
+
+
+async def test_what_is_shared_stays_in_the_status_when_learning_is_off(server):
+    staff = await server.channel(hidden=True)
+    await server.run("learning on", staff, share=True)
+    await server.run("learning off", staff)
+    assert f"{staff.mention}: learning is off" in (await server.run("learning status")).content
+
+
+async def test_sharing_a_channel_that_has_just_been_hidden_posts_a_notice(server):
+    channel = await server.channel(learning=True)
+    await server.hide(channel)
+    await server.run("learning on", channel, share=True)
+    assert len(server.bot_posts(channel)) == 2
+
+
+async def test_an_export_marks_as_shared_only_what_everyone_may_hear(server):
+    await server.say("walnut cake")
+    await server.say("budget cuts", where=await server.channel(hidden=True, learning=True))
+    reply = await server.run("privacy export", by=server.member)
+    records = map(json.loads, (await reply.attachments[0].read()).splitlines())
+    assert [each["text"] for each in records if each.get("shared")] == ["walnut cake"]
 
 
 async def test_a_shared_private_thread_is_taken_back_when_its_channel_is_age_restricted(server):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.engine import lyrics
+from bot.engine.speaking import lyrics
 from tests.bot.helpers import STORY, chatter
 
 
@@ -42,8 +42,8 @@ async def test_an_unknown_source_is_refused_with_the_choices(server):
 
 @pytest.mark.parametrize("seed", ["blaine", "BLAINE"])
 async def test_a_seed_is_found_in_any_case_and_printed_as_learned(server, seed):
-    await server.say("Blaine collects tin whistles")
-    assert await server.line(seed=seed) == "Blaine collects tin whistles"
+    await server.say("Blaine collects whistles")
+    assert await server.line(seed=seed) == "Blaine collects whistles"
 
 
 async def test_a_seed_from_the_middle_of_a_message_starts_the_line(server):
@@ -118,8 +118,9 @@ async def test_autocomplete_stays_within_discords_limits(server):
 
 
 async def test_anywhere_grows_the_line_both_ways(server):
-    await server.say("they met Blaine near school")
-    assert await server.line(seed="blaine", anywhere=True) == "they met Blaine near school"
+    await server.say("they met Blaine today", "so we met Blaine near school")
+    lines = set(await server.lines(20, seed="blaine", anywhere=True))
+    assert lines == {"they met Blaine near school", "so we met Blaine today"}
 
 
 @pytest.mark.parametrize("wildness", ["tame", "normal", "wild"])

@@ -24,9 +24,25 @@ async def test_the_answer_is_never_an_echo(server, history):
         assert "badgers dislike polka" not in answer.lower()
 
 
-async def test_calling_the_bot_is_not_learned_as_a_word(server):
-    await server.say(f"{server.bot_mention} good morning")
-    assert server.learned() == ["good morning"]
+async def test_what_is_said_to_this_bot_or_to_another_is_not_learned(server):
+    await server.say(f"{server.bot_mention} good morning", "Babble, sing", "!rank", ".NET is fine")
+    await server.run("learning backfill")
+    assert server.learned() == [".NET is fine"]
+
+
+async def test_it_answers_to_its_name_at_the_start_where_it_is_learning(server):
+    await server.say("tea is cold")
+    assert await server.answer_to("babble: any tea?") == "tea is cold"
+    assert not await server.answer_to("babbles of tea") and not await server.answer_to("ask babble")
+    assert not await server.answer_to("babble: any tea?", await server.channel())
+
+
+async def test_it_answers_as_members_have_replied(server):
+    for filler in chatter(6):
+        call = await server.say("who has the conch")
+        await server.say(filler, by=server.admin)
+        await server.say("piggy does", by=server.other, reply_to=call)
+    assert await server.answer_to(f"{server.bot_mention} who has the conch?") == "piggy does"
 
 
 async def test_it_answers_only_where_it_may_speak(world, server):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.engine import chores, forget
+from bot.engine.learning import forget
+from bot.store.connection import writing
 from bot.store.consent import Rule
 from tests.bot.helpers import chatter
 
@@ -80,6 +81,49 @@ async def test_forgetting_everything_starts_afresh_but_keeps_opt_outs(world, ser
     assert server.learned() == ["a fresh start"]
 
 
+async def test_a_members_own_choices_outlast_forgetting_everything(server):
+    await server.use_menu("Forget this message", await server.say("a regret"), server.member)
+    await server.say("so far", by=server.admin)
+    await server.run("privacy forget")
+    await server.run("privacy optout", by=server.other)
+    await server.say("while opted out", by=server.other)
+    await server.run("privacy optin", by=server.other)
+    await server.say("welcome", by=server.other)
+    await server.forget(everything=True)
+    await server.run("learning backfill")
+    assert server.learned() == ["welcome"]
+
+
+async def test_what_was_said_while_learning_was_off_is_never_learned(world, server):
+    edited = await server.say("before")
+    await server.run("learning off")
+    await server.say("a sensitive talk")
+    await server.say("in a thread too", where=await server.thread())
+    async with world.offline():
+        await server.member.edit(edited, "reworded meanwhile")
+    await server.run("learning on")
+    await server.say("after")
+    await server.forget(everything=True)
+    await server.run("learning backfill")
+    assert server.learned() == ["after"]
+
+
+async def test_an_opt_out_holds_in_its_own_server_only(world, server):
+    second = await world.server()
+    await second.run("learning on")
+    await server.run("privacy optout", by=server.member)
+    await second.say("walnut cake", by=second.guild.add_member(server.member.user))
+    assert second.learned() == ["walnut cake"]
+
+
+async def test_a_forgotten_thread_is_not_learned_again(server):
+    thread = await server.thread()
+    await server.say("in the thread", where=thread)
+    await server.forget(channel=thread)
+    await server.run("learning backfill")
+    assert server.learned() == []
+
+
 WAYS = {
     "optout": lambda server, message: server.run("privacy optout", by=server.other),
     "moderator": lambda server, message: server.forget(member=server.other),
@@ -90,13 +134,19 @@ WAYS = {
 }
 
 
+@pytest.mark.parametrize("later_messages", [0, 400], ids=["in the tail", "in a volume"])
 @pytest.mark.parametrize("way", WAYS)
-async def test_a_forgotten_word_is_gone_from_autocomplete_and_from_the_files(world, server, way):
+async def test_a_forgotten_word_is_gone_from_autocomplete_and_from_the_files(
+    world, server, way, later_messages
+):
     await server.flood(chatter(100))
     message = await server.say("the baker hides quokkas", by=server.other)
+    await server.flood(chatter(later_messages))
     assert await server.knows("quokkas") and b"quokkas" in world.stored_bytes()
     await WAYS[way](server, message)
     assert not await server.knows("quokkas")
+    if later_messages and way in ("delete", "edit"):
+        await world.wait_hours(1)
     assert b"quokkas" not in world.stored_bytes()
 
 
@@ -104,8 +154,8 @@ async def test_a_large_forgetting_finishes_after_a_kill(world, server):
     await server.flood(chatter(500))
     await server.say("a bystander", by=server.other)
     async with world.offline():
-        with world.database() as db:  # as far as the first transaction gets
-            chores.transact(db, forget.forget, server.id, Rule(server.member.id))
-        assert len(server.learned()) > 1
+        with world.session() as session, writing(session.db):  # only the first transaction
+            forget.forget(session.store(server.id), Rule(server.member.id))
+        assert b"trumpets" in world.stored_bytes()
     assert server.learned() == ["a bystander"]
     assert b"trumpets" not in world.stored_bytes()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine.backlog import Backlog
+from bot.engine.running.backlog import Backlog
 from tests.bot.helpers import chatter
 
 HISTORY = chatter(1300)  # more than is read at one stretch

@@ -78,8 +78,9 @@ async def test_status_lists_the_channels_and_names_a_missing_permission(server):
     closed = await server.channel(learning=True)
     await server.deny_bot(closed, "view_channel")
     assert (await server.run("learning status")).content.splitlines() == [
-        f"{server.general.mention}: learning, shared with the server",
-        f"{staff.mention}: learning, spoken only there",
+        f"{server.general.mention}: learning, spoken anywhere in this server",
+        f"{staff.mention}: learning, spoken there, and in channels whose readers can "
+        "all read it too",
         f"{closed.mention}: not learning: I lack View Channel there",
     ]
 

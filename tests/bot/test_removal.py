@@ -2,11 +2,12 @@
 
 import pytest
 
-from bot.engine import chores, learn
+from bot.engine import membership
+from bot.engine.learning import learn
 from bot.model import Message
 from tests.bot.helpers import DAY
 
-GRACE = chores.GRACE_DAYS * DAY
+GRACE = membership.GRACE_DAYS * DAY
 
 
 @pytest.mark.parametrize("online", [True, False])
@@ -37,7 +38,7 @@ async def test_coming_back_in_time_keeps_the_data_and_skips_the_absence(world, s
 
 
 async def test_an_outage_is_no_removal(world, server, monkeypatch):
-    monkeypatch.setattr(chores, "GRACE_DAYS", 0)
+    monkeypatch.setattr(membership, "GRACE_DAYS", 0)
     await server.say("still here")
     await server.outage()
     await world.wait_hours(2)
@@ -53,8 +54,8 @@ async def test_a_server_of_another_shard_is_left_alone(world, server):
 
 
 async def test_a_server_that_only_the_command_line_has_used_is_left_alone(world):
-    with world.database() as db:
-        chores.transact(db, learn.learn_typed, 12345, Message(1, "imported quokkas"))
+    with world.session() as session:
+        session.call(learn.learn, 12345, [Message(1, "imported quokkas")])
     await world.restart()
     await world.restart(2 * GRACE)
     assert b"quokkas" in world.stored_bytes()
@@ -63,7 +64,7 @@ async def test_a_server_that_only_the_command_line_has_used_is_left_alone(world)
 async def test_a_removal_between_two_sessions_is_noticed_without_a_restart(
     world, server, monkeypatch
 ):
-    monkeypatch.setattr(chores, "GRACE_DAYS", 0)
+    monkeypatch.setattr(membership, "GRACE_DAYS", 0)
     neighbour = await world.server()
     await neighbour.upload("tales", ["next door"])
     await server.say("farewell quokkas")

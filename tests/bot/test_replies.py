@@ -6,12 +6,13 @@ import discord
 import pytest
 
 from bot.cli.logs import Discreet
-from bot.engine import speak
+from bot.engine.speaking import speak
+from bot.engine.usecase import reads
 
 
 async def test_nothing_pings_error_messages_included(world, server):
     mentions = ["@everyone", server.guild.roles["staff"].mention, server.other.mention]
-    await server.say("wake " + " ".join(mentions))
+    await server.say("wake " + ",".join(mentions))
     before = len(world.sent())
     await server.line(seed="wake")
     await server.answer_to(f"{server.bot_mention} hello")
@@ -38,13 +39,13 @@ async def test_very_long_words_still_fit_in_a_reply(server):
 @pytest.fixture
 def slow(world, monkeypatch):
     """The engine answers only when the returned event is set."""
-    ask, ready = world.bot.service.ask, asyncio.Event()
+    call, ready = world.bot.service.call, asyncio.Event()
 
     async def slowly(*args):
         await world.env.external_wait(ready.wait(), reason="a busy database")
-        return await ask(*args)
+        return await call(*args)
 
-    monkeypatch.setattr(world.bot.service, "ask", slowly)
+    monkeypatch.setattr(world.bot.service, "call", slowly)
     return ready
 
 
@@ -71,10 +72,10 @@ async def test_a_failure_after_deferring_is_still_private(world, server, slow):
 async def test_a_bug_gives_a_short_private_reply_and_a_log_entry_without_text(
     server, errors, monkeypatch
 ):
-    def broken(db, place, request, *_):
+    def broken(store, place, request, *_):
         raise KeyError(request.seed)
 
-    monkeypatch.setattr(speak, "speak", broken)
+    monkeypatch.setattr(speak, "speak", reads(broken))
     reply = await server.run("babble", seed="confidential")
     assert reply.ephemeral and "Something went wrong" in reply.content
     record = errors.pop()

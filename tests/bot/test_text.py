@@ -8,12 +8,12 @@ from tests.bot.helpers import STORY
 @pytest.mark.parametrize(
     "text",
     [
-        "what a match :)",
-        "still whistlin' past midnight",
-        'dad said "maybe" once',
+        "what luck :)",
+        "still whistlin' past",
+        'said "maybe" once',
         "rename my_old_file please",
-        "type <END> to leave",
-        "type ___BEGIN__ to enter",
+        "type <END> now",
+        "type ___BEGIN__ now",
     ],
 )
 async def test_marks_and_would_be_markers_are_ordinary_text(server, text):

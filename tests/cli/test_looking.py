@@ -61,8 +61,8 @@ def test_a_seed_starts_the_line(babble, wildness):
 
 
 def test_anywhere_grows_a_line_both_ways(babble):
-    babble.teach(["we saw Blaine today"])
-    assert babble.ok("say", "--seed", "blaine", "--anywhere") == "we saw Blaine today\n"
+    babble.teach(["saw Blaine today"])
+    assert babble.ok("say", "--seed", "blaine", "--anywhere") == "saw Blaine today\n"
 
 
 def test_an_unknown_seed_is_an_error_with_the_nearest_words(babble):

@@ -5,8 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import consent
-from bot.store.connection import Location, connect
+from bot.engine import privacy
+from bot.engine.running.session import Session
+from bot.store.connection import Location
+from bot.store.opening import connect
 from tests.cli.terminal import DOG, chatter, posix_only
 
 KEY = "it's a long passphrase"
@@ -58,12 +60,10 @@ def test_doctor_points_out_a_database_that_others_can_read(babble):
 @pytest.mark.parametrize(
     "harm",
     [
-        "UPDATE tokens SET count = count + 1 WHERE key = 'dog'",
-        "UPDATE chains SET messages = 7",
-        "UPDATE chains SET words = 7",
-        "UPDATE pages SET total = 1",
-        "UPDATE pages SET data = x'00010203'",
-        "DELETE FROM pages WHERE id = (SELECT min(id) FROM pages)",
+        "UPDATE volumes SET messages = 7",
+        "UPDATE parts SET data = x'00010203' WHERE name = 'Transitions'",
+        "UPDATE parts SET data = (SELECT data FROM parts WHERE name = 'Text') WHERE name = 'Uses'",
+        "DELETE FROM parts WHERE name = 'Prints'",
     ],
 )
 def test_doctor_finds_wrong_counts_and_rebuilds_them(babble, harm):
@@ -76,12 +76,13 @@ def test_doctor_finds_wrong_counts_and_rebuilds_them(babble, harm):
     assert (babble.stats("--server", 5), babble.ok("next", "the", "--server", 5)) == before
 
 
-def test_doctor_names_the_way_out_when_records_cannot_be_counted(babble):
+def test_damaged_records_are_set_aside_and_the_rest_goes_on(babble):
+    babble.teach(chatter(200), "--server", 5)
     babble.teach([DOG], "--server", 5)
-    babble.sql("DELETE FROM tokens WHERE key = 'dog'")
-    found = babble.run("doctor", "--rebuild")
-    assert found.code == 1 and "forget --everything --server 5" in found.out
-    babble.ok("forget", "--everything", "--server", 5)
+    babble.sql("UPDATE parts SET data = zeroblob(9999) WHERE name = 'Text' AND volume = 1")
+    assert babble.texts("--server", 5) == [DOG]
+    assert babble.run("doctor").code == 1
+    assert "Deleted 200 messages" in babble.run("doctor", "--rebuild").err
     babble.ok("doctor")
 
 
@@ -155,7 +156,7 @@ def test_a_server_moves_whole_into_a_database_that_is_in_use(babble, key):
     babble.teach(["pears go soft"], "--server", 5, "--corpus", "fruit")
     babble.teach(["stays behind"], "--server", 7)
     with closing(connect(Location(babble.database, key))) as db:
-        consent.add_rule(db, 5, consent.Rule(author=42), sweeping=False)
+        Session(db).call(privacy.opt_out, 5, 42)
 
     babble.ok("move", "other.db", "--server", 5)
 

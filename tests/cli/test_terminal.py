@@ -3,8 +3,6 @@
 import json
 import os
 import signal
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -61,12 +59,7 @@ async def test_ctrl_c_takes_back_an_unfinished_import(babble):
     (babble.folder / "long.jsonl").write_text(line * 1_000_000)
 
     def is_writing():
-        with closing(sqlite3.connect(babble.database, timeout=0)) as db:
-            try:
-                db.execute("BEGIN IMMEDIATE")
-            except sqlite3.OperationalError:
-                return True
-        return False
+        return babble.sql("SELECT 1 FROM volumes WHERE state = 'staged'")
 
     def heed_ctrl_c():  # a shell's background jobs inherit "ignore"
         signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -1,36 +1,68 @@
 """Teaching and asking the engine directly, on real SQLite."""
 
+import json
 from collections import Counter
-from itertools import count
+from itertools import count, pairwise
 from random import Random
 
-from bot.engine import chores, learn, speak
-from bot.generate.recent import Recent
-from bot.model import SERVER, Message, Place
-from bot.store import sources
-from bot.store.connection import connect_in_memory
-from bot.store.rows import FINGERPRINT, SPELLING_BITS, Packer
+from bot.engine import operate
+from bot.engine.learning import admission, export
+from bot.engine.running.session import Session
+from bot.engine.speaking import converse, speak
+from bot.engine.usecase import writes
+from bot.model import SERVER, TERMINAL, Message
+from bot.store import ledger, opening, sources
+from bot.store.connection import Db
 from bot.text.tokens import key, letters, tokenize
+from bot.volumes import lexicon
 
-HERE = Place(0)
 _ids = count(1)
 
 
-def teach(db, texts, *, author=0, source=SERVER):
-    messages = [Message(next(_ids), text, author) for text in texts]
-    chores.transact(
-        db, lambda ledger: learn.learn(ledger, 0, sources.ensure(db, 0, source), messages)
-    )
-    return db
+def in_memory():
+    db = Db(":memory:", isolation_level=None)
+    opening.prepare(db)
+    return Session(db)
+
+
+@writes
+def _add(store, source, messages):
+    if cleaned := admission.cleaned(messages)[0]:
+        ledger.add(store, sources.ensure(store, source), cleaned)
+
+
+def teach(session, texts, *, author=0, source=SERVER, server=0):
+    """A text may come with its author, as a pair."""
+    said = [text if isinstance(text, tuple) else (text, author) for text in texts]
+    session.call(_add, server, source, [Message(next(_ids), *each) for each in said])
+    return session
 
 
 def taught(texts):
-    return teach(connect_in_memory(), texts)
+    return teach(in_memory(), texts)
 
 
-def say(db, times, **options):
-    rng, recent = Random(7), Recent()
-    return [speak.speak(db, HERE, speak.Request(**options), rng, recent).text for _ in range(times)]
+def say(session, times, **options):
+    rng, request = Random(7), speak.Request(**options)
+    return [session.call(speak.speak, 0, TERMINAL, request, rng).text for _ in range(times)]
+
+
+def replies(session, times, prompt):
+    rng = Random(7)
+    return [session.call(converse.answer, 0, TERMINAL, prompt, rng) for _ in range(times)]
+
+
+def exported(session, server, source=SERVER):
+    """The stored messages of all audiences, oldest first."""
+    data = []
+    session.call(export.export_source, server, source, data.append)
+    records = map(json.loads, b"".join(data).splitlines())
+    return [each["text"] for each in sorted(records, key=lambda each: max(0, int(each["id"])))]
+
+
+def assert_counted_rightly(session):
+    for server in session.call(operate.all_servers, 0):
+        assert session.call(operate.check_counts, server) == operate.Findings([], 0)
 
 
 def words(line):
@@ -56,38 +88,21 @@ def small_talk(size, seed=1):
     return list(texts)
 
 
-def stored(db, chain):
-    """A chain's transitions, token counts, long lines and totals, decoded from its tables."""
-    tokens = db.execute(
-        "SELECT id, key, coalesce(spelling, key), count FROM tokens WHERE chain = ?", [chain.id]
-    ).fetchall()
-    keys = {0: ""} | {number >> SPELLING_BITS: name for number, name, _, _ in tokens}
-    spellings = {0: ""} | {number: spelling for number, _, spelling, _ in tokens}
-    transitions, long_lines = {}, 0
-    for (data,) in db.execute("SELECT data FROM pages WHERE chain = ?", [chain.id]):
-        for row in map(bytes, Packer().unpack(data)):
-            d, c, b, a = (int.from_bytes(row[at : at + 3]) for at in (0, 3, 6, 9))
-            e, n = int.from_bytes(row[12:16]), int.from_bytes(row[16:])
-            if d == FINGERPRINT:
-                long_lines += n
-            else:
-                run = keys[a], keys[b], keys[c], keys[d], spellings[e]
-                assert run not in transitions
-                transitions[run] = n
-    totals = chain.messages, chain.words, chain.lines, chain.transitions
-    return transitions, {spelling: n for _, _, spelling, n in tokens}, long_lines, totals
+def counts_in(volumes):
+    """The transitions and the totals that volumes give when they are asked."""
+    keys = ["", *lexicon.starting_with(volumes, "", 10**6)]
+    transitions = {
+        (before, after): times
+        for before in keys
+        for after, times in lexicon.followers(volumes, [before]).items()
+    }
+    totals = [sum(getattr(each, total) for each in volumes) for total in ("messages", "lines")]
+    return transitions, totals
 
 
 def counted_afresh(texts):
     """The same, counted from the texts in the plainest way."""
     messages = [lines for text in texts if (lines := tokenize(text))]
     lines = [line for lines in messages for line in lines]
-    transitions = Counter()
-    for line in lines:
-        context = ["", "", "", "", *map(key, line)]
-        transitions.update((*context[at : at + 4], token) for at, token in enumerate([*line, ""]))
-    tokens = Counter(token for line in lines for token in line)
-    long_lines = sum(sum(bool(letters(token)) for token in line) >= 6 for line in lines)
-    different = len({key(token) for token in tokens if letters(token)})
-    totals = len(messages), different, len(lines), transitions.total()
-    return dict(transitions), dict(tokens), long_lines, totals
+    transitions = Counter(pair for line in lines for pair in pairwise(["", *map(key, line), ""]))
+    return dict(transitions), [len(messages), len(lines)]

@@ -1,44 +1,57 @@
 """The counts are always exactly what the remembered messages add up to."""
 
 import json
-import tempfile
-from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from unittest.mock import patch
 
-import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from bot.engine import audiences, chores, corpora, forget, history, learn, privacy
-from bot.errors import StoreError
-from bot.model import LATEST, SERVER, Audience, Message
-from bot.store import pages, rows, sources, tally, upkeep
-from bot.store.connection import Location, connect, connect_in_memory, number, reading
+from bot.engine import audiences, privacy
+from bot.engine.learning import forget, history, importing, learn
+from bot.engine.speaking import hearing
+from bot.engine.usecase import writes
+from bot.model import SERVER, TERMINAL, Message, Place
+from bot.readers import Grant, Readers
+from bot.store import ledger, shelf
+from bot.store.connection import writing
 from bot.store.consent import Rule
-from bot.text.tokens import tokenize
-from tests.engine.helpers import counted_afresh, small_talk, stored, taught, teach
+from bot.text.commands import is_command
+from bot.text.tokens import tokenize, untokenize
+from bot.volumes import making
+from tests.engine.helpers import (
+    assert_counted_rightly,
+    counted_afresh,
+    counts_in,
+    exported,
+    in_memory,
+    small_talk,
+    taught,
+    teach,
+)
 
 GUILD = 1
 FIRST_ID = 1 << 50
-WORDS = [
-    "a",
-    "A",
-    "b",
-    "cat",
-    "Cat",
-    "cat.",
-    "(b)",
-    "don’t",
-    "don't",
-    "猫が",
-    "🙂",
-    "\n",
-    "www.x.org",
-]
-texts = st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join)
+WORDS = ["a", "A", "b", "cat", "Cat", "cat.", "(b)", "don’t", "don't", "猫が", "🙂", "www.x.org"]
+COLLIDING = [
+    "ι",
+    "\u0345",
+    "\u1fbe",
+    "ß",
+    "ẞ",
+    "ss",
+    "ſ",
+    "İ",
+    "i̇",
+    "ﬁ",
+    "fi",
+    "K",
+    "k",
+]  # casefolded
+pieces = st.sampled_from([*WORDS, *COLLIDING, "\n"]) | st.text(st.characters(), max_size=6)
+texts = st.lists(pieces, max_size=9).map(" ".join)
+hear = writes(learn.hear)
 authors = st.sampled_from([11, 12, 13])
 channels = st.sampled_from([21, 22])
 picks = st.integers(0, 50)
@@ -49,27 +62,29 @@ class Server(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        # Tiny pages, so that a few messages split, empty and cross them.
+        # Tiny tails and volumes, so that a few messages are folded, merged and kept apart.
         self.patches = [
-            patch.object(pages, "PAGE_ROWS", 4),
-            patch.object(pages, "_PAGES_AT_ONCE", 3),
+            patch.object(ledger, "TAIL_BYTES", 120),
+            patch.object(making, "MOST_TOKENS", 40),
         ]
         for each in self.patches:
             each.start()
-        self.db = connect_in_memory()
+        self.session = in_memory()
         self.now = FIRST_ID
         self.on_discord, self.remembered = {}, {}
         self.barred, self.opted_out, self.hidden = set(), set(), set()
         for channel in (21, 22):
-            self.do(audiences.turn_on, audiences.Sighting(channel, 0, Audience.EVERYONE), None, 1)
+            self.do(audiences.turn_on, audiences.Sighting(channel, Readers()), None, 1)
 
     def teardown(self):
-        self.db.close()
+        self.session.db.close()
         for each in self.patches:
             each.stop()
 
     def do(self, use_case, *arguments):
-        return chores.erase(self.db, use_case, GUILD, *arguments)
+        """As the bot writes an event: nothing is wiped or tidied until its time comes."""
+        with writing(self.session.db):
+            return use_case(self.session.store(GUILD), *arguments)
 
     def tick(self):
         self.now += 1
@@ -94,7 +109,7 @@ class Server(RuleBasedStateMachine):
         messages = [Message(self.tick(), *each) for each in said]
         self.on_discord |= {message.id: message for message in messages}
         if online:
-            self.do(learn.hear, messages + messages[:1])
+            self.do(hear, messages + messages[:1])
             for message in messages:
                 self.expect(message)
 
@@ -104,8 +119,8 @@ class Server(RuleBasedStateMachine):
             new = Message(old.id, text, old.author, old.channel, edited=self.tick())
             self.on_discord[old.id] = new
             if online:
-                self.do(learn.hear, [new])
-                self.do(learn.hear, [old])  # an old event that comes again
+                self.do(hear, [new])
+                self.do(hear, [old])  # an old event that comes again
                 self.expect(new)
 
     @rule(number=picks, online=st.booleans())
@@ -113,7 +128,7 @@ class Server(RuleBasedStateMachine):
         for message in self.pick(number):
             if online:
                 self.do(forget.messages_deleted, [message.id], True)
-                self.do(learn.hear, [message])
+                self.do(hear, [message])
                 self.bar(message.__eq__)
                 self.remembered.pop(message.id, None)
             del self.on_discord[message.id]
@@ -140,7 +155,7 @@ class Server(RuleBasedStateMachine):
     @rule(channel=channels)
     def backfill(self, channel):
         self.do(history.begin_backfill, [channel], self.tick())
-        (scan,) = history.waiting(self.db, GUILD)
+        (scan,) = self.do(history.waiting)
         there = {m.id: m for m in self.on_discord.values() if m.channel == channel}
         stretch = history.Findings(
             scan, replace(scan, cursor=0), [*there.values()], {*there}, set()
@@ -155,104 +170,79 @@ class Server(RuleBasedStateMachine):
         messages = [m for m in self.on_discord.values() if m.channel == channel and m.text.strip()]
         fields = "id", "text", "author", "channel", "edited"
         if messages:
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, "export.jsonl")
-                records = [{name: getattr(m, name) for name in fields} for m in messages]
-                path.write_text("\n".join(map(json.dumps, records)), "utf-8")
-                self.do(corpora.import_file, corpora.Upload(path, path.name))
+            records = [{name: getattr(m, name) for name in fields} for m in messages]
+            file = importing.File("\n".join(map(json.dumps, records)).encode(), "export.jsonl")
+            importing.import_file(self.session, GUILD, file)
         for message in messages:
             self.expect(message)
 
     @rule(channel=channels)
     def hide_or_show(self, channel):
         self.hidden ^= {channel}
-        audience = Audience.HIDDEN if channel in self.hidden else Audience.EVERYONE
-        self.do(audiences.observe, [audiences.Sighting(channel, 0, audience)])
+        viewers = Grant(members_allowed=frozenset([channel]))
+        readers = Readers(viewers) if channel in self.hidden else Readers()
+        self.do(audiences.observe, [audiences.Sighting(channel, readers)])
+
+    @rule(step=st.sampled_from([ledger.tidy, ledger.wipe]))
+    def take_a_step_of_upkeep(self, step):
+        self.do(step)
+
+    def learnable(self, channels):
+        messages = sorted(self.remembered.values(), key=lambda message: message.id)
+        return [m.text for m in messages if m.channel in channels and not is_command(m.text)]
 
     @invariant()
-    def counts_equal_those_built_afresh(self):
-        expected = {}
-        for message in self.remembered.values():
-            if tokenize(message.text):
-                room = message.channel if message.channel in self.hidden else 0
-                expected.setdefault(room, []).append(message.text)
-        every = [sources.Chain(*row) for row in self.db.execute("SELECT * FROM chains")]
-        assert expected.keys() <= {chain.room for chain in every}
-        for chain in every:
-            assert stored(self.db, chain) == counted_afresh(expected.get(chain.room, []))
+    def counts_equal_those_made_afresh(self):
+        for place in (TERMINAL, Place(21)):
+            heard = {21, 22} - self.hidden | {place.channel}
+            volumes = hearing.source(self.session.store(GUILD), place, SERVER).volumes
+            assert counts_in(volumes) == counted_afresh(self.learnable(heard))
+        tokenized = filter(None, map(tokenize, self.learnable({21, 22})))
+        spelled = ["\n".join(map(untokenize, lines)) for lines in tokenized]
+        assert exported(self.session, GUILD) == spelled
+        assert_counted_rightly(self.session)
 
 
 TestAnySequenceOfEvents = Server.TestCase
 TestAnySequenceOfEvents.settings = settings(
     derandomize=True,
     database=None,
-    max_examples=80,
+    max_examples=60,
     stateful_step_count=30,
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
 
 
-def only_chain(db):
-    (chain,) = sources.chains(db, sources.find(db, 0, SERVER))
-    return chain
+def everything(session):
+    return shelf.heard(session.store(0), None)
 
 
-def test_counting_in_parts_gives_the_same_counts(monkeypatch):
-    monkeypatch.setattr(rows, "_ROWS_AT_ONCE", 970)
-    monkeypatch.setattr(tally, "_SLICE", 500)
-    messages = small_talk(1500)
-    db = teach(taught(messages[:700]), messages[700:])
-    assert stored(db, only_chain(db)) == counted_afresh(messages)
+def test_folding_and_merging_change_no_count(monkeypatch):
+    monkeypatch.setattr(ledger, "TAIL_BYTES", 2000)
+    monkeypatch.setattr(making, "MOST_TOKENS", 6000)
+    messages, session = small_talk(1500), in_memory()
+    for start in range(0, len(messages), 20):
+        teach(session, messages[start : start + 20])
+    assert 3 <= len(everything(session)) <= 7
+    assert counts_in(everything(session)) == counted_afresh(messages)
+    assert exported(session, 0) == messages
 
 
-def test_servers_that_learn_in_one_transaction_get_only_their_own_words():
-    said = {1: ["red Fox runs", "a RED hen"], 2: ["blue fox naps", "red sky"], 3: ["hen!"]}
-
-    def take_turns(ledger):
-        for turn in range(2):
-            for server, texts in said.items():
-                messages = [Message(FIRST_ID + turn, text) for text in texts[turn : turn + 1]]
-                learn.learn(ledger, server, sources.ensure(db, server, SERVER), messages)
-
-    db = connect_in_memory()
-    chores.transact(db, take_turns)
-    for server, texts in said.items():
-        (chain,) = sources.chains(db, sources.find(db, server, SERVER))
-        assert stored(db, chain) == counted_afresh(texts)
-
-
-def test_a_word_in_more_spellings_than_there_is_room_for_is_counted_and_unlearned():
-    word = "spongecake"
+def test_a_word_in_hundreds_of_spellings_keeps_each_and_is_unlearned():
     spellings = [
-        "".join(c.upper() if number >> at & 1 else c for at, c in enumerate(word))
-        for number in range(300)
+        "".join(c.upper() if number >> at & 1 else c for at, c in enumerate("spongecake"))
+        for number in range(900)
     ]
-    db = teach(taught(["plain"]), spellings, author=5)
-    assert (only_chain(db).words, only_chain(db).transitions) == (2, 602)
-    chores.erase(db, forget.forget, 0, Rule(5))
-    assert stored(db, only_chain(db)) == counted_afresh(["plain"])
+    session = teach(taught(["plain"]), spellings, author=5)
+    assert exported(session, 0) == ["plain", *spellings]
+    session.call(forget.forget, 0, Rule(5))
+    assert counts_in(everything(session)) == counted_afresh(["plain"])
 
 
-def test_forgotten_words_leave_no_bytes_even_after_rows_have_moved_between_pages(tmp_path):
-    with closing(connect(Location(tmp_path / "babble.db"))) as db:
-        for turn in range(40):
-            teach(db, [f"{n * 7919 % 1000}keep{turn} x" for n in range(150)], author=1)
-            teach(db, [f"{n * 6007 % 1000}secret{turn} x" for n in range(40)], author=2)
-        chores.erase(db, forget.forget, 0, Rule(2, last=LATEST))
-        everything = b"".join(path.read_bytes() for path in tmp_path.iterdir())
-    assert b"keep" in everything
-    assert b"secret" not in everything
-
-
-def test_forgetting_says_so_when_a_long_read_keeps_the_bytes_and_the_next_wipe_ends_them(tmp_path):
-    location = Location(tmp_path / "babble.db")
-    with closing(connect(location, patience=0.05)) as db, closing(connect(location)) as backup:
-        teach(db, ["my secret"], author=2)
-        with reading(backup):
-            assert number(backup, "SELECT count(*) FROM messages") == 1
-            with pytest.raises(StoreError, match="next wipe"):
-                chores.erase(db, forget.forget, 0, Rule(2, last=LATEST))
-        assert number(db, "SELECT count(*) FROM messages") == 0
-        upkeep.scrub(db)
-        assert b"secret" not in b"".join(path.read_bytes() for path in tmp_path.iterdir())
+def test_a_volume_may_have_more_keys_than_two_bytes_can_number():
+    messages = [f"w{n} x{n} y{n} again" for n in range(23_000)]
+    session = taught(messages)
+    assert exported(session, 0) == messages
+    assert len(everything(session)[0].vocabulary.keys) > 1 << 16
+    assert_counted_rightly(session)

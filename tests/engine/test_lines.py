@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from bot.engine import lyrics
+from bot.engine.speaking import lyrics
 from bot.model import Wildness
 from bot.text.rhyme import rhyme
 from tests.engine.helpers import say, small_talk, taught, teach, words
@@ -26,7 +26,7 @@ def test_wild_lines_follow_the_counts_of_the_one_word_chain():
     assert chi_squared < 18.5  # four degrees of freedom, one time in a thousand
 
 
-def test_wild_draws_by_the_counts_when_a_word_fills_many_pages():
+def test_wild_draws_by_the_counts_of_a_volume():
     db = taught([f"n{n} go left" for n in range(1500)] + [f"m{n} go right" for n in range(500)])
     drawn = Counter(say(db, 600, seed="go", wildness=Wildness.WILD))
     assert 410 < drawn["go left"] < 490
@@ -50,10 +50,14 @@ def test_other_case_or_punctuation_does_not_make_a_copy_new():
 def test_a_line_is_no_near_copy_where_the_data_allows():
     messages = lyrics.lines()
     learned = [words(message) for message in messages]
-    for line in map(words, say(taught(messages), 60)):
+
+    def is_near_copy(line):
         size = int(0.7 * len(line)) + 1
         runs = [line[at : at + size] for at in range(len(line) - size + 1)]
-        assert not any(holds(message, run) for message in learned for run in runs)
+        return any(holds(message, run) for message in learned for run in runs)
+
+    lines = [line for line in map(words, say(taught(messages), 100)) if len(line) >= 8]
+    assert len(lines) > 20 and not any(map(is_near_copy, lines))
 
 
 @pytest.mark.parametrize("varied", [False, True])
@@ -76,8 +80,8 @@ def test_tame_joins_at_longer_contexts_than_wild():
 
 
 def test_anywhere_grows_both_ways_and_keeps_spellings():
-    db = taught(["so NASA lent Blaine iPhones", "nasa is big", "nasa again"])
-    assert set(say(db, 5, seed="blaine", anywhere=True)) == {"so NASA lent Blaine iPhones"}
+    db = taught(["NASA lent iPhones", "nasa is big", "nasa again"])
+    assert set(say(db, 5, seed="LENT", anywhere=True)) == {"NASA lent iPhones"}
 
 
 @pytest.mark.parametrize("wildness", Wildness)

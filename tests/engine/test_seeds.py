@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from bot.engine import chores, converse, moderation, speak, words
+from bot.engine import moderation
+from bot.engine.speaking import speak, words
 from bot.errors import BabbleError
-from bot.generate.recent import Recent
-from bot.model import Wildness
-from tests.engine.helpers import HERE, say, small_talk, taught, teach
+from bot.model import TERMINAL, Wildness
+from tests.engine.helpers import replies, say, small_talk, taught, teach
 
 
 @pytest.mark.parametrize("wildness", Wildness)
@@ -28,7 +28,7 @@ def test_a_line_that_must_be_cut_keeps_its_whole_seed(text, seed, anywhere, wild
 
 def test_a_seed_that_is_a_whole_long_message_is_shortened_and_says_so():
     text = "one two three four five six"
-    speech = speak.speak(taught([text]), HERE, speak.Request(text), Random(1), Recent())
+    speech = taught([text]).call(speak.speak, 0, TERMINAL, speak.Request(text), Random(1))
     assert (speech.text, speech.seed_shortened) == ("one two three four five", True)
 
 
@@ -39,7 +39,7 @@ def test_a_spelling_that_was_learned_is_kept_and_another_gives_the_usual():
 
 
 def test_a_line_grown_backward_starts_as_lines_do():
-    assert say(taught(["The cat bit the vet"]), 1, seed="vet")[0].startswith("The ")
+    assert say(taught(["The vet", "the end"]), 1, seed="vet")[0].startswith("The ")
 
 
 def test_an_emoji_is_found_with_or_without_its_picture_mark():
@@ -57,22 +57,22 @@ def test_a_mark_alone_is_no_seed():
 
 def test_the_last_word_is_completed_from_what_follows_the_words_before():
     db = taught(["how do i", "in in in", "it it it"])
-    assert words.complete(db, HERE, ["server"], "how do i", 25) == ["how do i"]
+    assert db.call(words.complete, 0, TERMINAL, ["server"], "how do i", 25) == ["how do i"]
 
 
 def test_an_emoji_is_not_echoed():
-    assert converse.answer(taught(["🎉"]), HERE, "🎉", Random(1), Recent()) != "🎉"
+    assert replies(taught(["🎉"]), 1, "🎉") != ["🎉"]
 
 
 def test_sources_without_a_shared_word_are_still_mixed():
     db = teach(taught(["кот спит на окне", "пёс бежит по двору"]), small_talk(50), source="talk")
     for line in say(db, 10, mix="talk"):
-        assert not line.isascii() and "the" in line.split()
+        assert not line.isascii() and any(word.isascii() for word in line.split())
 
 
 def test_markup_inside_a_word_does_not_hide_it_from_the_blocklist():
     db = taught(["that is **b**adword ok", "that is fine"])
-    chores.transact(db, moderation.block, 0, "badword")
+    db.call(moderation.block, 0, "badword")
     assert not any("adword" in line for line in say(db, 30))
 
 

@@ -1,20 +1,14 @@
 """A database that is locked, full, read-only, damaged or too new."""
 
-import asyncio
 import ctypes
 import os
 from contextlib import closing
 
 import pytest
 
-from bot.engine import audiences, chores
-from bot.engine.backlog import Backlog
-from bot.errors import StoreError
-from bot.model import Audience, Message
-from bot.store.connection import Location, connect, writing
-from bot.store.worker import Worker
+from bot.errors import Unavailable
+from bot.store.connection import Location, attach, writing
 from tests.cli.terminal import DOG, chatter, linux_only
-from tests.loopback import until
 from tests.process.steps import last_words, learns_exactly, locked, say_all
 
 FULL = 40_000  # bytes: more than the bot's log needs, and less than a write to the database
@@ -36,10 +30,11 @@ async def test_while_it_is_locked_the_bot_answers_and_queues(discord, channel, b
 
 
 def test_a_write_that_has_waited_too_long_says_why(babble):
+    babble.teach([DOG])
     with (
-        closing(connect(Location(babble.database), patience=0)) as db,
+        closing(attach(Location(babble.database), patience=0)) as db,
         locked(babble),
-        pytest.raises(StoreError, match="busy with another program"),
+        pytest.raises(Unavailable, match="busy with another program"),
         writing(db),
     ):
         pass
@@ -117,50 +112,3 @@ async def test_the_bot_does_not_start_on_a_newer_or_ruined_database(discord, bab
     with discord.launch(babble.folder, "babble", "run") as bot:
         assert "damaged" in await last_words(bot)
     assert babble.database.read_bytes() == ruin and discord.gateway.logins == 0
-
-
-async def test_damaged_counts_hold_the_queue_until_they_are_rebuilt(discord, channel, bot, babble):
-    await learns_exactly(babble, channel, say_all(discord, channel, [DOG]))
-    babble.sql("UPDATE pages SET data = x'00010203'")
-    discord.say(channel, "the brown cat")
-    await bot.logged("babble doctor")
-    reply = await discord.command(channel, "babble")
-    assert reply.private and "damaged" in reply.text
-    babble.ok("doctor", "--rebuild")
-    await learns_exactly(babble, channel, [DOG, "the brown cat"])
-
-
-@pytest.fixture
-async def backlog(babble):
-    """A queue on a database in which channel 7 of server 5 is learning."""
-    async with Worker(Location(babble.database), patience=60) as writer:
-        public = audiences.Sighting(7, 0, Audience.EVERYONE)
-        await writer.run(lambda db: chores.transact(db, audiences.turn_on, 5, public, None, 1))
-        yield Backlog(writer)
-
-
-async def test_an_event_or_chore_that_trips_a_bug_costs_no_other_event(
-    backlog, babble, monkeypatch, caplog
-):
-    def bug(*_):
-        raise KeyError
-
-    monkeypatch.setattr(chores, "_advance", bug)
-    monkeypatch.setattr(chores, "step_if_pending", bug)
-    backlog.add_message(5, Message(10, "before it", channel=7))
-    backlog.add(5, bug)
-    backlog.add_message(5, Message(11, "after it", channel=7))
-    await until(lambda: "Could not finish" in caplog.text)
-    await asyncio.wait_for(backlog.close(), 60)
-    monkeypatch.undo()
-    assert babble.texts("--server", 5) == ["after it", "before it"]
-    assert caplog.text.count("Dropped an event") == 1
-
-
-async def test_messages_that_a_full_queue_turns_away_are_noted_for_fetching(backlog, babble):
-    backlog.MOST_MESSAGES = 3
-    for number in range(10, 20):
-        backlog.add_message(5, Message(number, f"message {number}", channel=7))
-    await backlog.close()
-    assert babble.stats("--server", 5)["messages"] == 3
-    assert babble.sql("SELECT channel, oldest FROM scans") == [(7, 12)]

@@ -1,10 +1,11 @@
-"""SIGKILL at random moments. KILLS=100 sets how many, shared among the five jobs.
+"""SIGKILL at random moments. KILLS=100 sets how many, shared among the six jobs.
 
 Each job first runs undisturbed, which shows how long it takes here and what it leads to.
 """
 
 import asyncio
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +17,7 @@ from tests.cli.terminal import DOG, Terminal, chatter
 from tests.loopback import Discord, until
 from tests.process.steps import learns_exactly, say_all
 
-KILLS_PER_JOB = max(1, int(os.environ.get("KILLS", 10)) // 5)
+KILLS_PER_JOB = max(1, int(os.environ.get("KILLS", 12)) // 6)
 
 
 def moments(job: str, duration: float) -> Iterator[float]:
@@ -66,6 +67,28 @@ def test_a_killed_command_is_all_or_nothing_and_can_be_run_again(babble, command
         assert victim.stats() in (before, after)
         victim.ok(*command.split())
         assert victim.ok("export") == undisturbed.ok("export")
+        assert not victim.sql("SELECT 1 FROM volumes WHERE state != 'shelved' OR dropped NOT NULL")
+
+
+def test_a_killed_upgrade_loses_nothing(babble):
+    shutil.copyfile(Path(__file__).parents[1] / "fixtures" / "format-1.db", babble.database)
+    babble.sql(
+        """WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n + 1 FROM copies WHERE n < 5000)
+           INSERT INTO messages SELECT source, id + 1000 * n, chain, author, channel, thread,
+           edited, import, tokens FROM messages, copies WHERE id > 0"""
+    )
+    undisturbed, *victims = [
+        babble.with_settings(
+            BABBLE_DB=str(shutil.copyfile(babble.database, babble.folder / f"{n}.db"))
+        )
+        for n in range(KILLS_PER_JOB + 1)
+    ]
+    duration = run_for(undisturbed, None, "stats")
+    for victim, moment in zip(victims, moments("upgrade", duration), strict=True):
+        run_for(victim, moment, "stats")
+        assert victim.texts("--server", 7) == undisturbed.texts("--server", 7)
+        assert len(victim.texts("--server", 7)) == 15_003
+        victim.ok("doctor")
 
 
 def test_a_killed_creation_of_the_schema_is_done_again(babble):
@@ -92,7 +115,9 @@ async def learn_for(babble: Terminal, seconds: float | None, backfill: bool) -> 
                 say_all(discord, channel, texts)
             began = time.perf_counter()
             if seconds is None:
-                await until(lambda: babble.sql("SELECT count(*) FROM messages") == [(len(texts),)])
+                await until(
+                    lambda: babble.stats("--server", channel.server)["messages"] == len(texts)
+                )
                 return time.perf_counter() - began
             await asyncio.sleep(seconds)
         babble.ok("doctor")

@@ -1,0 +1,1 @@
+"""Text coming in and going again: messages, history, files, forgetting and export."""

@@ -1,0 +1,102 @@
+"""Unlearning. It takes effect in one short transaction, however much it covers."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from bot.engine.learning import admission
+from bot.engine.learning.moments import moment_id
+from bot.engine.usecase import erases, reads
+from bot.errors import BabbleError
+from bot.model import EARLIEST, LATEST
+from bot.store import channels, consent, imports, ledger, scans, shelf, sources
+from bot.store.consent import Rule
+from bot.store.scope import Store
+from bot.store.shelf import State
+from bot.volumes.records import Headers
+from bot.volumes.vocabulary import Mask
+
+
+def rule_for(author: int, channel: int, since: str | None, until: str | None, now: int) -> Rule:
+    """A rule for messages up to now. Those of unknown age belong to no period."""
+    if not (since or until):
+        return Rule(author, channel, last=now)
+    first = moment_id(since, now) if since else 0
+    last = min(moment_id(until, now), now) if until else now
+    if first > last:
+        raise BabbleError("That period ends before it starts.")
+    return Rule(author, channel, first, last)
+
+
+@reads
+def count(store: Store, rule: Rule) -> int:
+    """How many messages a rule would unlearn."""
+    rule = rule.of_stored()
+    return sum(
+        int(np.count_nonzero(rule.covers(stored.headers) & stored.present))
+        for stored in shelf.holding(store, None, rule.first, rule.last)
+    )
+
+
+@erases
+def forget(store: Store, rule: Rule, *, lasting: bool = False) -> int:
+    """Unlearn what the rule covers, for good. A member's own wish is `lasting`."""
+    consent.add_rule(store, rule, lasting=lasting)
+    rule = rule.of_stored()
+    return unlearn(store, rule.covers, rule.first, rule.last)
+
+
+@erases
+def forget_messages(store: Store, ids: Collection[int], *, lasting: bool = False) -> int:
+    """Unlearn these messages, and keep them from being learned later."""
+    consent.mark_forgotten(store, ids, lasting=lasting)
+    return _unlearn_messages(store, ids)
+
+
+@erases
+def messages_deleted(store: Store, ids: Collection[int], learning: bool) -> None:
+    """As `forget_messages`, but leaves no trace of messages that were never Babble's business."""
+    if _unlearn_messages(store, ids) or learning:
+        consent.mark_forgotten(store, ids, lasting=True)
+
+
+@erases
+def place_deleted(store: Store, place: int, parent: int = 0) -> None:
+    """Unlearn a deleted channel, with its threads, or a deleted thread."""
+    known = filter(None, (channels.get(store, each) for each in (place, parent)))
+    if any(each.ever_learning for each in known) or imports.exist(store):
+        forget(store, Rule(channel=place), lasting=True)
+    channels.drop(store, place)
+    for scan in scans.every(store):
+        if place in (scan.channel, scan.thread):
+            scans.drop(store, scan)
+
+
+@erases
+def forget_everything(store: Store, now: int) -> int:
+    """Start afresh. Settings, the blocklist, pauses and what members chose themselves stay."""
+    forgotten = count(store, Rule())
+    for source in sources.named(store).values():
+        sources.drop(store, source)
+    consent.start_afresh(store)
+    scans.skip_to(store, now)
+    return forgotten
+
+
+def unlearn(
+    store: Store, unwanted: Callable[[Headers], Mask], first: int = EARLIEST, last: int = LATEST
+) -> int:
+    """Drop messages from every source, and from the files that are being read. Returns how many."""
+    damaged = shelf.volumes(store, None, State.DAMAGED)
+    # Nobody can tell what these hold.
+    ledger.discard(store, [each for each in damaged if each.may_hold(first, last)])
+    holding = shelf.holding(store, None, first, last, staged=True)
+    return sum(ledger.drop(store, stored, unwanted(stored.headers)) for stored in holding)
+
+
+def _unlearn_messages(store: Store, ids: Collection[int]) -> int:
+    if not ids:
+        return 0
+    wanted = np.array(list(ids), np.int64)
+    span = admission.span(min(ids), max(ids))
+    return unlearn(store, lambda headers: headers.among(wanted), *span)

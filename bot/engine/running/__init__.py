@@ -1,0 +1,1 @@
+"""Running use cases: their transactions, their order, and what must follow them."""

@@ -1,0 +1,26 @@
+"""The settings that the bot needs for every message, and so keeps a copy of."""
+
+from dataclasses import dataclass, field
+
+from bot.store import channels, servers
+from bot.store.channels import Channel
+from bot.store.connection import Db
+from bot.store.scope import Store
+
+
+@dataclass(frozen=True)
+class Glance:
+    active: dict[int, Channel] = field(default_factory=dict)  # where it learns or chatters
+    muted_until: int = 0
+
+    def is_learning(self, home: int) -> bool:
+        return home in self.active and bool(self.active[home].learning_since)
+
+
+def glance(store: Store) -> Glance:
+    return Glance(channels.active(store), servers.muted_until(store))
+
+
+def servers_to_glance_at(db: Db) -> set[int]:
+    """Those whose glance may be other than the default."""
+    return {*channels.servers_active(db), *servers.ever_muted(db)}

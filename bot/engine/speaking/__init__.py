@@ -1,0 +1,1 @@
+"""Everything that shows learned text. hearing.py decides what may be shown where."""

@@ -1,0 +1,88 @@
+"""The generator's limits and weights. benchmarks/quality.py measures what they give."""
+
+from dataclasses import dataclass, replace
+
+from bot.model import Style, Wildness
+
+# What counts as a copy
+COPY_WORDS = 4  # a shorter message is anybody's to say
+CATCHPHRASE_WORDS, CATCHPHRASE_TIMES = 5, 3  # a line this short, said this often, is the server's
+QUOTE_WORDS = 6  # a message this long is not said even inside a longer line
+RUN_WORDS, RUN_SHARE = 15, 0.7  # the most that a line may take from one message in a row
+FREE_RUN_WORDS = 7  # a line this short has no room for that rule
+
+# How long a line is
+MOST_TOKENS = 60  # past that, it is a wall of text and seldom makes sense
+MOST_CHARACTERS = 1600  # of Discord's 2,000; the rest is for labels and notes
+DRAWS_TO_STEER = 5  # `short` and `long` take the shortest or the longest of so many lines
+
+# With few lines, the few good joins would come up again and again
+FEW_LINES = range(8, 60)
+PART_CHANCE = 0.25  # of saying a part of a line although it could be joined
+PAIR_CHANCE = 0.5  # of saying a member's short line together with another
+
+# Which line is drawn
+PHRASE_TOKENS = 5  # so many from the middle of a line tell whether it is pasted
+PASTED_TIMES, PASTED_SHARE = 3, 0.02  # a long line that is commoner than both is damped to them
+CATCHPHRASE_SHARE = 0.1  # and a short one is damped to this share of what is said
+SPOTS = 12  # places of a seed to choose from
+ENOUGH_STARTS = 4  # a seed that has opened so many lines goes on as those did
+TRIES = 12  # lines to start from, before a part of one must do
+
+# What a join is worth, in the judge's coherence. Fit them with `python -m benchmarks.fit_joins`.
+SECOND_SHARED_TOKEN = 0.11
+THIRD_SHARED_TOKEN = 0.14
+USUAL_TURN = 0.06  # times the log of how many other lines take the same next token
+SAME_START = 0.15
+SAME_END = 0.16
+# These are chosen, since the judge would have every line longer.
+TOKEN_TOO_SHORT, TOKEN_TOO_LONG = 0.6, 0.45  # for each token off, over the tokens wanted
+TOO_COMMON, TOO_RARE = 0.08, 0.03  # for the new end's words, beside those that it replaces
+OPEN_MARK = 0.25  # a bracket or quote that rendering has to close or drop
+POINTS = 6  # of a line at which joins are looked for
+JOINS_READ = 6  # the best are read in full, since only then are their words known
+
+# Answering
+PROMPT_KEYS = 12  # the rarest; more add little to what a message is about
+EXCHANGES = 150  # enough for a greeting's answers to differ
+NEARLY_AS_ALIKE = 0.8  # of the best likeness: lines that are less alike are left out
+ALIKE = 0.5  # the least likeness at which answers that agree with each other are used
+SAME_QUESTION = 0.75  # and at which a lone answer is
+AGREEMENT = 0.25  # the least that counts as agreeing
+LONE_ANSWER = 0.01  # the weight of an answer that agrees with none, beside 1 for each twin
+MARK_WEIGHT = 2.0  # a word weighs minus the log of its share, from about 3 for the commonest
+TOKENS_A_LINE = 8  # roughly, to weigh a word that was never seen as one that was seen once
+TELLING_WORDS = 3  # of a prompt, tried as seeds when nothing like it was answered
+
+
+@dataclass(frozen=True)
+class Manner:
+    """What differs between chat, verse and prose, and with the wildness."""
+
+    repeats: bool = True  # short lines and catchphrases are said as they are
+    may_break_off: bool = True  # failing all else, a line may stop where none has stopped
+    capital: bool = False
+    smooth: float = 0.3  # a join that is worth this much ends the search
+    openings: int = 3  # lines of one length that are tried for such a join
+    near_copy: float = 0.0  # what it costs a short line to be mostly one learned line
+    whim: float = 0.04  # how much chance is added to a join's worth
+
+    @staticmethod
+    def of(style: Style, wildness: Wildness, lines_known: int) -> "Manner":
+        manner = _MANNERS[style]
+        if lines_known in FEW_LINES:
+            return replace(manner, openings=1, whim=0.3)
+        if wildness is Wildness.TAME:
+            return replace(manner, smooth=manner.smooth + 0.2, openings=4 * manner.openings)
+        return manner
+
+
+_MANNERS = {
+    Style.CHAT: Manner(),
+    # A source of songs or titles is small, so the best join alone would come up again and again.
+    Style.LINES: Manner(repeats=False, may_break_off=False, capital=True, near_copy=0.4, whim=0.07),
+    # A rough join shows more in a sentence that is otherwise correct.
+    Style.PROSE: Manner(
+        repeats=False, may_break_off=False, capital=True, near_copy=0.2, openings=5
+    ),
+}

@@ -1,0 +1,145 @@
+-- Ids of servers, channels, members and messages are Discord's. Zero means none.
+-- Discord's ids grow with time, so a moment is often stored as the id it would have had.
+
+CREATE TABLE servers (
+    id INTEGER PRIMARY KEY,
+    joined INTEGER NOT NULL DEFAULT 0,  -- the bot has been a member
+    left_at INTEGER NOT NULL DEFAULT 0,  -- seconds since 1970
+    muted_until INTEGER NOT NULL DEFAULT 0
+);
+
+-- Channels, categories and private threads. A public thread follows its channel, and has no row.
+CREATE TABLE channels (
+    server INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    parent INTEGER NOT NULL,  -- a thread's channel, or a channel's category
+    readers TEXT,  -- as JSON, or null while they are not known
+    seal TEXT NOT NULL,  -- why its words never leave it, if they do not
+    share INTEGER NOT NULL,
+    learning_since INTEGER NOT NULL,  -- zero while learning is off
+    heard_until INTEGER NOT NULL,  -- where catching up starts, or when learning was turned off
+    chance REAL NOT NULL,  -- of an unprompted reply, in percent
+    PRIMARY KEY (server, id)
+) WITHOUT ROWID;
+
+-- The server's own talk (named 'server') or a corpus.
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    UNIQUE (server, name)
+);
+
+-- A source's newest messages, until there are enough for a volume.
+CREATE TABLE tails (
+    source INTEGER PRIMARY KEY,
+    data BLOB NOT NULL
+);
+
+CREATE TABLE volumes (
+    id INTEGER PRIMARY KEY,
+    server INTEGER NOT NULL,
+    source INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    import_id INTEGER NOT NULL,  -- the import that it waits for, while it is staged
+    stamp INTEGER NOT NULL,  -- random, and new whenever its parts are
+    messages INTEGER NOT NULL,  -- that have words
+    lines INTEGER NOT NULL,
+    tokens INTEGER NOT NULL,
+    bytes INTEGER NOT NULL,
+    first_id INTEGER NOT NULL,
+    last_id INTEGER NOT NULL,
+    origins TEXT NOT NULL,  -- as JSON
+    dropped BLOB  -- a bit for each message that is unlearned but not wiped yet
+);
+CREATE INDEX volumes_by_server ON volumes (server, source);
+
+-- A volume's records, and the word-transition counts that they add up to.
+CREATE TABLE parts (
+    volume INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    data BLOB NOT NULL,
+    UNIQUE (volume, name)
+);
+
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    source INTEGER NOT NULL,
+    file TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    style TEXT NOT NULL,
+    messages INTEGER NOT NULL DEFAULT 0,
+    ticket INTEGER NOT NULL DEFAULT 0,  -- random while the file is being read
+    is_upload INTEGER NOT NULL DEFAULT 0,  -- the bot is reading it, and not the terminal
+    touched INTEGER NOT NULL DEFAULT 0  -- when it last staged a volume, in seconds since 1970
+);
+CREATE INDEX imports_by_server ON imports (server, source);
+
+-- The channels of an import whose text the whole server may hear.
+CREATE TABLE import_shares (
+    server INTEGER NOT NULL,
+    import_id INTEGER NOT NULL,
+    home INTEGER NOT NULL,
+    chosen INTEGER NOT NULL,  -- by an admin. Otherwise the file said so, which a known channel overrules
+    PRIMARY KEY (server, import_id, home)
+) WITHOUT ROWID;
+
+-- What must not be learned again. What is lasting also outlasts forgetting everything.
+CREATE TABLE forgotten_messages (
+    server INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    lasting INTEGER NOT NULL,
+    PRIMARY KEY (server, id)
+) WITHOUT ROWID;
+
+CREATE TABLE forget_rules (
+    server INTEGER NOT NULL,
+    author INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    last INTEGER NOT NULL,
+    lasting INTEGER NOT NULL,
+    PRIMARY KEY (server, author, channel, first, last)
+) WITHOUT ROWID;
+
+-- The times between turning learning off and on again.
+CREATE TABLE pauses (
+    server INTEGER NOT NULL,
+    home INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    last INTEGER NOT NULL,
+    PRIMARY KEY (server, home, first)
+) WITHOUT ROWID;
+
+CREATE TABLE imitation_refusals (
+    server INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    PRIMARY KEY (server, member)
+) WITHOUT ROWID;
+
+CREATE TABLE blocklist (
+    server INTEGER NOT NULL,
+    phrase TEXT NOT NULL,
+    PRIMARY KEY (server, phrase)
+) WITHOUT ROWID;
+
+-- History that is still to be read, newest first.
+CREATE TABLE scans (
+    server INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    thread INTEGER NOT NULL,
+    backfill INTEGER NOT NULL,  -- asked for by an admin, and not just catching up
+    oldest INTEGER NOT NULL,
+    newest INTEGER NOT NULL,
+    cursor INTEGER NOT NULL,  -- everything from here to newest has been read
+    seen INTEGER NOT NULL,
+    PRIMARY KEY (server, channel, thread, backfill, oldest, newest)
+) WITHOUT ROWID;
+
+-- 'commands': a digest of the slash commands that Discord was last sent.
+CREATE TABLE notes (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) WITHOUT ROWID;

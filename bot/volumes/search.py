@@ -1,0 +1,45 @@
+"""Finding things in one volume, by scanning its text. That takes some tens of microseconds."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from bot.volumes.counts import NO_ANSWER, Answers
+from bot.volumes.vocabulary import UNKNOWN, Numbers
+from bot.volumes.volume import Volume
+
+_NOWHERE = np.zeros(0, np.intp)
+_USUAL_WEIGHT = 5.0  # of a token that a line has and the prompt lacks: one in 150 has its key
+
+
+def positions(volume: Volume, keys: Sequence[str]) -> Numbers:
+    """Where the keys stand in a row."""
+    numbers = list(map(volume.vocabulary.number, keys))
+    if UNKNOWN in numbers:
+        return _NOWHERE
+    text = volume.text.keys
+    rarest, *others = sorted(range(len(numbers)), key=lambda at: volume.uses(numbers[at]))
+    starts = text[rarest : max(rarest, len(text) - len(numbers) + 1 + rarest)]
+    found: Numbers = (starts == numbers[rarest]).nonzero()[0]
+    for at in others:
+        found = found[text[found + at] == numbers[at]]
+    return found
+
+
+def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Numbers]:
+    """Of the answered lines that have any of the keys: their likeness, and their answers' lines.
+
+    The likeness is the cosine of the two sets of weighted keys.
+    """
+    text = volume.text
+    overlap, matches = np.zeros(volume.lines), np.zeros(volume.lines, np.int32)
+    for key, weight in weights.items():
+        lines = text.lines_at(positions(volume, [key]))
+        overlap[lines] += weight**2
+        np.add.at(matches, lines, np.int32(1))
+    answers = volume.part(Answers).line
+    found = ((overlap > 0) & (answers != NO_ANSWER)).nonzero()[0]
+    others = text.edges[found + 1] - text.edges[found] - 1 - matches[found]
+    prompt = sum(weight**2 for weight in weights.values())
+    likeness = overlap[found] / np.sqrt(prompt * (overlap[found] + others * _USUAL_WEIGHT**2))
+    return likeness, answers[found]

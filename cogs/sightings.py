@@ -1,0 +1,61 @@
+"""Who can read a channel, from Discord's roles and overwrites, in the engine's terms."""
+
+import discord
+
+from bot.engine.audiences import Sighting
+from bot.readers import EVERYONE, Grant, Readers
+from bot.store.channels import Kind, Seal
+
+
+def sighting(channel: discord.abc.GuildChannel | discord.Thread) -> Sighting:
+    """Of a channel, a category or a private thread."""
+    if isinstance(channel, discord.Thread):
+        seal = sighting(channel.parent).seal if channel.parent else Seal.AGE_RESTRICTED
+        return Sighting(channel.id, None, seal, Kind.PRIVATE_THREAD, channel.parent_id)
+    if isinstance(channel, discord.CategoryChannel):
+        return Sighting(channel.id, kind=Kind.CATEGORY)
+    seal = Seal.AGE_RESTRICTED if getattr(channel, "nsfw", False) else Seal.NONE
+    return Sighting(channel.id, _readers(channel), seal, Kind.CHANNEL, channel.category_id or 0)
+
+
+def _readers(channel: discord.abc.GuildChannel) -> Readers:
+    guild = channel.guild
+    # Administrators and the owner read everything, and the bot is not its own audience.
+    roles = {
+        role.id: role.permissions
+        for role in guild.roles
+        if not role.permissions.administrator and role != guild.self_role
+    }
+    if guild.id not in roles:  # everyone is an administrator, or the roles are not known yet
+        return Readers() if guild.roles else Readers(Grant())
+    left_out = {guild.owner_id, guild.me and guild.me.id}
+    overwrites = {
+        target.id: overwrite
+        for target, overwrite in channel.overwrites.items()
+        if target.id in roles or not (_is_role(target) or target.id in left_out)
+    }
+
+    def grant(permission: str) -> Grant:
+        said = {target: getattr(overwrite, permission) for target, overwrite in overwrites.items()}
+        for_everyone = said.pop(guild.id, None)
+        granted = {role for role, held in roles.items() if getattr(held, permission)}
+        everyone = guild.id in granted if for_everyone is None else for_everyone
+        allowed = frozenset(target for target, allows in said.items() if allows)
+        denied = frozenset(target for target, allows in said.items() if allows is False)
+        return Grant(
+            everyone,
+            frozenset(granted if for_everyone is None and not everyone else ()),
+            denied.intersection(roles),
+            allowed.intersection(roles),
+            denied.difference(roles),
+            allowed.difference(roles),
+        )
+
+    is_voice = isinstance(channel, discord.channel.VocalGuildChannel)
+    connect = grant("connect") if is_voice else EVERYONE
+    return Readers(grant("read_messages"), grant("read_message_history"), connect)
+
+
+def _is_role(target: discord.Role | discord.Member | discord.Object) -> bool:
+    is_unknown_role = isinstance(target, discord.Object) and target.type is discord.Role
+    return is_unknown_role or isinstance(target, discord.Role)
