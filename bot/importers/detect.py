@@ -3,7 +3,6 @@
 import math
 import re
 from collections import deque
-from itertools import chain
 
 from bot.importers import plain_text
 from bot.importers.folders import MEDIA
@@ -62,17 +61,18 @@ def _of_zip(file: File, layout: Style | None, field: str) -> Contents:
             "Unpack it, and import the messages.json of each channel that you want."
         )
     # WhatsApp zips a chat with its attachments.
-    kept = [name for name in archive.names if not MEDIA.search(name) and "__MACOSX" not in name]
+    files = (name for name in archive.names if not (name.endswith("/") or "__MACOSX" in name))
+    kept = [name for name in files if not MEDIA.search(name)]
     if "_chat.txt" in kept or len(kept) == 1:
         return _of_text(archive.member("_chat.txt" if len(kept) > 1 else kept[0]), layout, field)
-    raise file.bad("this is a ZIP of several files. Unpack it, and import the ones that you want.")
+    raise file.bad("this ZIP holds no one text. Unpack it, and import the files that you want.")
 
 
 def _of_text(source: Source, layout: Style | None, field: str) -> Contents:
     head = source.head.lstrip()
     if not head and not any(map(str.strip, source.chunks())):
         if source.suffix in json_file.LINES_SUFFIXES:
-            return Contents("JSON Lines", Style.CHAT, chain())
+            return Contents("JSON Lines", Style.CHAT, iter(()))
         raise source.bad("the file is empty.")
     if json_file.recognises(source):
         return json_file.read(source, field)

@@ -9,6 +9,7 @@ from bot.model import Style
 _WRAP_WIDTHS = range(35, 133)
 _FEW = 12
 _LONG_LINE = 160
+_ENDLESS_LINE = 20_000
 _LONGEST_MEAN_SENTENCE = 400
 
 _DATA_SAMPLE = 200  # lines
@@ -16,7 +17,7 @@ _DATA_LINE = 300  # characters of each
 _CODE_SUFFIXES = (".js", ".sql", ".toml", ".xml", ".yaml", ".yml")
 _DATA = {
     "a log, but not of who said what": re.compile(
-        r"^.{0,40}(\d\d:\d\d:\d\d|\d[./-]\d\d?[./-]\d+\D{1,3}\d\d?:\d\d)"
+        r"^\[\d\d?:\d\d\]|^.{0,40}(\d\d:\d\d:\d\d|\d[./-]\d\d?[./-]\d+\D{1,3}\d\d?:\d\d)"
     ),
     "data or code": re.compile(
         r"""^["'][\w@-]+["']\s*:\s*[\d"'\[{tfnTFN]|^[\[\]{}(),; ]+$|\{$|\);$"""
@@ -74,8 +75,7 @@ def _is_wrapped(lines: list[str]) -> bool:
 
 def _is_paragraph_a_line(lines: list[str]) -> bool:
     """Nearly all lines end a sentence, and most are long, or hold several and stand apart."""
-    # A paragraph that leads up to a speech ends in a colon.
-    finished = [line for line in lines if ENDS_SENTENCE.search(line) or line.endswith(":")]
+    finished = list(filter(_is_finished, lines))
     paragraphs = [
         line
         for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False)
@@ -83,6 +83,12 @@ def _is_paragraph_a_line(lines: list[str]) -> bool:
         or (not before and not after and len(SENTENCE_BREAK.findall(line)) > 1)
     ]
     return _size(finished) >= 0.8 * _size(lines) and _size(paragraphs) >= 0.5 * _size(lines)
+
+
+def _is_finished(line: str) -> bool:
+    """A paragraph that leads up to a speech ends in a colon, and the sample may cut one short."""
+    is_cut = len(line) > _ENDLESS_LINE and SENTENCE_BREAK.search(line)
+    return bool(line.endswith(":") or is_cut or ENDS_SENTENCE.search(line))
 
 
 def _size(lines: list[str]) -> int:

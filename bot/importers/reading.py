@@ -4,12 +4,13 @@ import io
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from bot.errors import BadFile
 from bot.importers.source import Contents, File, unreadable
-from bot.model import Style
+from bot.model import Message, Style
 
 
 class Reading:
@@ -19,15 +20,20 @@ class Reading:
         self.format = contents.format
         self.style = contents.style
         self.channel_export = contents.channel_export
-        self.messages = contents.messages
+        self.messages: Iterator[Message] = chain(contents.messages, self._finish())
         self.digest = file.digest
         self.skipped = file.skipped
         self._file = file
-        file.progress = 0.0
+        self._progress = file.progress = 0.0
 
     def progress(self) -> float:
         """How much of the file has been read, from 0 to 1."""
-        return min(self._file.progress, 1.0)
+        self._progress = max(self._progress, self._file.progress)  # a page is passed over twice
+        return min(self._progress, 1.0)
+
+    def _finish(self) -> Iterator[Message]:
+        self._progress = 1.0
+        yield from ()
 
 
 @contextmanager

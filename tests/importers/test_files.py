@@ -73,6 +73,13 @@ def test_a_reading_has_a_digest_and_makes_progress(tmp_path: Path) -> None:
     assert 0.3 < steps[500] < 0.7
 
 
+@pytest.mark.parametrize("name", WHOLE)
+def test_every_format_progresses_to_the_end(name):
+    with read(WHOLE[name], name=name) as reading:
+        list(reading.messages)
+        assert reading.progress() == 1
+
+
 @pytest.mark.parametrize(
     ("name", "content", "error"),
     [
@@ -94,7 +101,7 @@ def test_a_reading_has_a_digest_and_makes_progress(tmp_path: Path) -> None:
         ("a.docx", zipped({"word/document.xml": "<a" + " " * 2 * MAX_LINE}), "tag is too long"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as .docx"),
         ("a.xlsx", zipped({"xl/workbook.xml": ""}), "Save it as .docx or CSV"),
-        ("a.zip", zipped({"a.txt": "one", "b.txt": "two"}), "several files"),
+        ("a.zip", zipped({"a.txt": "one", "b.txt": "two"}), "Unpack it"),
         ("a.html", '<div class="message default clearfix">hi</div>', "again as JSON"),
         ("a.csv", "text\n" + '"a\n",' * MAX_LINE, "row 2: .* larger than the limit"),
         ("a.txt", "ok\n" + "x" * (MAX_LINE + 1), "line 2: longer than the limit"),

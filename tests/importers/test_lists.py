@@ -155,6 +155,16 @@ def test_texts_are_found_at_any_depth(document, indent):
     assert upload("a.json", json.dumps(document, indent=indent)).texts == LINES
 
 
+def test_songs_are_found_in_a_script_without_spaces():
+    lines = ["朝の港に船が来た", "みんなで歌を歌おう"]
+    assert upload("a.json", json.dumps({"港": "\n".join(lines)})).texts == lines
+
+
+def test_a_record_with_a_channel_of_discords_is_no_other_services():
+    record = {"text": "hi", "id": FIRST, "user": ADA, "channel": CHANNEL, "ts": 1, "type": "m"}
+    assert upload("a.jsonl", json_lines(record)).messages == [Message(FIRST, "hi", ADA, CHANNEL)]
+
+
 def test_lines_of_json_may_wrap_their_records():
     assert upload("a.jsonl", json_lines(*({"post": record} for record in RECORDS))).texts == LINES
 

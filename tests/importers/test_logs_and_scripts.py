@@ -83,6 +83,8 @@ def test_other_logs_keep_speech_and_speakers(speech, notice):
 
 def test_a_log_may_be_mostly_notices_or_one_long_message():
     assert upload("a.log", "09:00 -!- cy has joined\n" * 300 + "09:01 <ada> hi").texts == ["hi"]
+    joins = "1/2/25, 09:00 - Cy joined\n" * 20
+    assert upload("a.txt", joins + WHATSAPP * 2).said == CHAT * 2
     texts = upload("a.txt", WHATSAPP + "and more\n" * 20_000).texts
     assert "".join(texts).count("and more") == 20_000 and max(map(len, texts)) < 80_000
 
@@ -102,6 +104,7 @@ def test_a_log_is_kept_as_it_stands_on_request():
         "We row by night;\t\tWe sleep by day;\nWe eat our soup;\t\tWe drift away;",
         "<3 you all\n<sigh> not again\n<grin> fine",
         "You might also like\nMessageEmbed is a class\nLyrics",
+        "HEY\nwe row\nHO\nwe go\nHEY\nwe row\nHO\nwe go",
         "10,000 oars\n1,2,3 go\nthe end",
     ],
     ids=lambda content: content[:12],
@@ -117,6 +120,7 @@ def test_ordinary_lines_are_not_taken_for_a_log_a_script_or_data(content):
         ("2025-03-14 09:01:07 INFO: server started", "a log"),
         ("2025-03-14 09:01:07,120 - web - served a page", "a log"),
         ('192.0.2.1 - - [14/Mar/2025:09:01:07 +0000] "GET /"', "a log"),
+        ("[09:01:07] [Server thread/INFO]: Saving", "a log"),
         ('"text": "hello there",', "data"),
         ("{'text': 'hello there'}", "data"),
         ('<sms body="hello there"/>', "data"),
@@ -181,6 +185,16 @@ def test_substation_alpha_names_its_speakers():
     line = "0,0:00:01.00,0:00:02.00,Default,Ada,0,0,0,,{\\i1}Row, Ben,\\Nrow!"
     content = f"[Script Info]\nTitle: Oars\n[Events]\nComment: {line}\nDialogue: {line}\n"
     assert upload("a.ass", content).said == [by("Ada", "Row, Ben, row!")]
+
+
+def test_a_meetings_transcript_keeps_its_speakers():
+    said = [("Ada Lee", "Shall we start?"), ("Ben", "Yes.")] * 2
+    cues = "".join(f"00:01.000 --> 00:02.000\n{name}: {text}\n\n" for name, text in said)
+    assert upload("a.vtt", f"WEBVTT\n\n{cues}").said == [by(*each) for each in said]
+
+
+def test_an_arrow_in_a_subtitle_is_text():
+    assert upload("a.srt", SRT.replace("Is it?", "1 --> 2")).texts[1] == "1 --> 2"
 
 
 def test_subtitles_with_damaged_times_are_refused():

@@ -48,7 +48,7 @@ def test_one_overlong_line_does_not_hide_the_wrapping(tmp_path: Path) -> None:
 
 
 def test_a_novel_on_one_line_loses_nothing(tmp_path: Path) -> None:
-    assert load(tmp_path, "a.txt", " ".join(SENTENCES[:3] * 99)).texts == SENTENCES[:3] * 99
+    assert load(tmp_path, "a.txt", " ".join(SENTENCES[:3] * 1500)).texts == SENTENCES[:3] * 1500
 
 
 def test_a_gutenberg_book_gives_only_its_text(tmp_path: Path) -> None:

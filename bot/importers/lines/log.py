@@ -26,7 +26,8 @@ _DATED = (
     rf"|{_DAY_AND_TIME}(?:[^\d:<\t]{{0,18}}?\s[-–]\s|{_AM_PM}{_ZONE}[:,]?\s+)"
 )
 _TIME = rf"\d\d?:\d\d(?::\d\d(?:\.\d{{1,6}})?)?{_AM_PM}"
-_TIMED = rf"[\[(]{_TIME}[\])]\s*|{_TIME}\s+(?:[-|]\s)?"
+_BRACKETED = rf"[\[(]{_TIME}[\])]\s*"
+_TIMED = rf"{_BRACKETED}|{_TIME}\s+(?:[-|]\s)?"
 
 _NAME = r'(?P<name>[^\s:<\[*"“«„][^:\t\[\]"“«„]{0,48}?)'
 _NAMED = rf"{_NAME}\s?[:：](?:\s+|$)"
@@ -78,6 +79,7 @@ _FORMS = (
     Form(re.compile(rf"(?:{_DATED}|{_TIMED}){_NICK}")),
     Form(re.compile(rf"(?:{_DATED}|{_TIMED}){_COLUMN}")),
     _WHATSAPP,
+    Form(re.compile(rf"(?>{_BRACKETED}){_NAMED}"), re.compile(_BRACKETED)),
     Form(re.compile(rf"(?>{_TIMED}){_NAMED}"), re.compile(_TIMED), doubtful=True),
     Form(re.compile(_NICK), doubtful=True),
     Form(_HEADING, _HEADING, doubtful=True, is_heading=True),
@@ -87,9 +89,9 @@ _FORMS = (
 def form_of(sample: list[str]) -> Form | None:
     """The form of this log's messages, or None if it is not a chat log."""
     lines = [_INVISIBLE.sub("", line).strip() for line in sample if line.strip()][:_SAMPLE]
-    if len(lines) == 1 and _ENCRYPTION_NOTICE.match(lines[0]):
-        return _WHATSAPP
-    return next((form for form in _FORMS if _fits(form, lines)), None)
+    # In WhatsApp's, nobody need have spoken yet.
+    otherwise = _WHATSAPP if any(map(_ENCRYPTION_NOTICE.match, lines[:1])) else None
+    return next((form for form in _FORMS if _fits(form, lines)), otherwise)
 
 
 def _fits(form: Form, lines: list[str]) -> bool:
@@ -97,15 +99,16 @@ def _fits(form: Form, lines: list[str]) -> bool:
     names = [found["name"] for found in speeches]
     if not names or sum(bool(_LEVEL.fullmatch(name)) for name in names) * 2 > len(names):
         return False
+    come_back = len(set(names)) * 3 <= len(names) * 2
     if form.doubtful:
-        come_back = len(set(names)) * 3 <= len(names) * 2
         return come_back and len(names) * (5 if form.is_heading else 2) >= len(lines)
     if form.entry is None:  # joins and parts may far outnumber the messages
         return sum(bool(_IRC_LINE.match(line)) for line in lines) * 2 > len(lines)
     # Long messages may leave few lines with a time, but then the file opens with one.
     entries = sum(bool(form.entry.match(line)) for line in lines)
     opens_so = form.entry.match(lines[0]) and (entries > 1 or len(lines) == 1)
-    return len(names) * 5 >= entries and bool(opens_so or entries * 2 > len(lines))
+    are_speeches = len(names) * (10 if come_back else 2) >= entries
+    return are_speeches and bool(opens_so or entries * 2 > len(lines))
 
 
 def messages(lines: Iterable[Message], form: Form, skipped: Counter[str]) -> Iterator[Message]:

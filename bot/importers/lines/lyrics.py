@@ -16,6 +16,7 @@ _HEADING = re.compile(
 
 _LRC_SAMPLE = 50  # lines
 _TIME = re.compile(r"[\[<]\d{1,3}:\d\d([.:]\d{1,3})?[\]>]")
+_SONG_TIME = re.compile(r"\[(\d{1,3}:\d\d\.\d|0?0:)")  # any other could be a log's clock
 _TAG = re.compile(r"\[([a-z]{2,8}|#) ?:.*\]", re.IGNORECASE)
 
 # Scrapers of Genius take the words of the page's buttons and adverts too, often without a space.
@@ -29,7 +30,7 @@ _PAGE = re.compile(
     rf"|{_CONTRIBUTORS}|^Translations.{{0,600}}Lyrics"
     r"|See .{1,80} LiveGet tickets as low as \$?\d+|You might also like(?![ ,.!?])"
     r"|(\d[\d.]{0,5}K?)?Embed(Share URLCopyEmbedCopy)?(?=$|\d{1,5} ?Contributor)"
-    r"|\[[^\[\]]{1,80}\]$"
+    r"|\[[^\[\]]{1,80}\]"
 )
 
 
@@ -42,9 +43,10 @@ def entries(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
 
 
 def is_lrc(sample: list[str]) -> bool:
-    lines = filter(None, map(str.strip, sample[:_LRC_SAMPLE]))
+    lines = list(filter(None, map(str.strip, sample[:_LRC_SAMPLE])))
     sung = [line for line in lines if not _TAG.fullmatch(line)]
-    return sum(bool(_TIME.match(line)) for line in sung) * 2 > len(sung)
+    is_song = len(sung) < len(lines) or any(map(_SONG_TIME.match, sung[:1]))
+    return is_song and sum(bool(_TIME.match(line)) for line in sung) * 2 > len(sung)
 
 
 def of_lrc(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
@@ -68,6 +70,7 @@ def of_page(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
     """A scraped song's entries. One that held only debris is left empty."""
     starts_song = True
     for line in entries(lines, skipped):
+        line = line.replace("\xa0", " ")
         is_title = starts_song and line.endswith(" Lyrics")
         starts_song = line.endswith("Embed")
         text = "" if is_title else _PAGE.sub("", line).strip()

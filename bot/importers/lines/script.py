@@ -9,7 +9,7 @@ from bot.importers.prose.sentences import ENDS_SENTENCE
 from bot.model import Message, stand_in_id
 
 DIRECTIONS = "names and directions"
-DIRECTION = re.compile(r"\[[^\[\]]{1,200}\]|^\([^()]{1,200}\)")
+_DIRECTION = re.compile(r"\[[^\[\]]{1,200}\]|^\([^()]{1,200}\)")
 
 _SAMPLE = 1000  # lines
 _FEWEST_SPEECHES = 4
@@ -27,7 +27,8 @@ def cast_of(sample: list[str]) -> set[str]:
     """The speakers, if these lines are speeches and a few names take turns to open them."""
     stripped = [line.strip() for line in sample[:_SAMPLE]]
     lines = list(filter(None, stripped))
-    names = [cue["name"] for cue in map(_cue, lines) if cue]
+    cues = list(filter(None, map(_cue, lines)))
+    names = [cue["name"] for cue in cues]
     in_capitals = sum(map(str.isupper, names)) * _LINES_A_SPEECH >= len(lines)
     if in_capitals:
         names = list(filter(str.isupper, names))
@@ -35,16 +36,16 @@ def cast_of(sample: list[str]) -> set[str]:
     turns = sum(one != other for one, other in pairwise(names))
     if len(names) < max(_FEWEST_SPEECHES, 2 * len(cast)) or turns * 2 < len(names):
         return set()
+    # Lists of titles and shouted lyrics have the same shapes, but no full stops.
+    is_spoken = sum(bool(ENDS_SENTENCE.search(line)) for line in lines) * 2 >= len(names)
     if in_capitals:
-        return cast
+        return cast if is_spoken or all(":" in cue[0] for cue in cues) else set()
     # In chat, "mira: yes" is said to Mira, but it is not on nearly every line or paragraph.
     starts = [line for before, line in pairwise(["", *stripped]) if line and not before]
     if not (_mostly_cues(lines) or (len(starts) >= _FEWEST_SPEECHES and _mostly_cues(starts))):
         return set()
-    # A list of titles has the same shape, without full stops: "Harbour Tales: The Late Ferry".
-    titled = sum(name[0].isupper() for name in names)
-    spoken = sum(bool(ENDS_SENTENCE.search(line)) for line in lines)
-    return cast if titled * 2 < len(names) or spoken * 2 >= len(names) else set()
+    are_nicks = sum(name[0].isupper() for name in names) * 2 < len(names)
+    return cast if is_spoken or are_nicks else set()
 
 
 def speeches(lines: Iterable[Message], cast: set[str], skipped: Counter[str]) -> Iterator[Message]:
@@ -56,9 +57,9 @@ def speeches(lines: Iterable[Message], cast: set[str], skipped: Counter[str]) ->
         cue = _cue(text)
         if cue and (cue["name"] in cast or is_name(cue["name"])):
             author, text = stand_in_id(cue["name"].rstrip(".")), text[cue.end() :]
-        text = " ".join(DIRECTION.sub("", text).split())
+        text = " ".join(_DIRECTION.sub("", text).split())
         if text and not _SCENE.fullmatch(text):
-            yield Message(line.id, text, author)
+            yield Message(line.id, text, line.author or author)
         else:
             skipped[DIRECTIONS] += 1
 

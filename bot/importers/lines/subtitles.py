@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from bot.importers.lines import script
 from bot.importers.prose.sentences import ENDS_SENTENCE
@@ -21,6 +21,7 @@ _BATCH = 200  # cues that pysubs2 is given at once, since it holds them all
 _LONGEST_CUE = 2000  # characters; a longer one is a drawing, or not a cue
 _LONGEST_SPEECH = 300  # characters: cues are joined up to this length
 _VOICE = re.compile(r"<v[\w.-]* ([^<>]+)>|^([A-Z][A-Z0-9 .'#]{1,24}):(?: |$)")
+_TIMES = re.compile(r"\s*[\d:]{4,12}[,.]\d{1,3}\s*-->")
 _WORD_TIME = re.compile(r"<[\d:.]{9,12}>")
 _TAG = re.compile(r"</?\w[^<>]*>")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|[♪♫]")
@@ -37,8 +38,10 @@ def kind_of(head: str) -> str | None:
 
 def read(source: Source, kind: str) -> Contents:
     messages = _messages(source, _speeches(source, _captions(source, kind)))
+    sample = list(islice(messages, _BATCH))
+    messages = chain(sample, messages)
     # The transcript of a meeting names each speaker as a play does.
-    if cast := script.cast_of(source.head.split("\n")):
+    if cast := script.cast_of([message.text for message in sample]):
         messages = script.speeches(messages, cast, source.skipped)
     return Contents("subtitles", Style.LINES, messages)
 
@@ -55,7 +58,7 @@ def _cues(lines: Iterable[str], kind: str) -> Iterator[str]:
         return
     cue = ""
     for line in lines:
-        if "-->" in line:
+        if _TIMES.match(line):
             yield cue
             cue = f"{line}\n"
         elif not line and cue.count("\n") > 1:

@@ -38,7 +38,8 @@ _TIMES = ("timestamp", "timestampms", "ts", "date", "time", "createdat", "create
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+?1[6-8]", re.IGNORECASE)
 _NUMBER = re.compile(r"[\d.,-]+|True|False")
-_PHRASE = re.compile(r"[^\W\d_]\S{0,40} +\S{0,40}[^\W\d_]")
+# In scripts without spaces, two characters stand for a word.
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|(?<!\S)[^\W\d_]")
 _SENTENCE_WORDS = 4  # on average: names and places have fewer
 _MOST_LISTED = 15
 
@@ -108,17 +109,9 @@ class Fields:
         return None
 
 
-def is_phrase(text: str) -> bool:
-    return bool(_PHRASE.search(text))
-
-
-def are_phrases(texts: Sequence[str]) -> bool:
-    return sum(map(is_phrase, texts)) * 2 >= len(texts)
-
-
 def wordiest(columns: Sequence[Sequence[str]]) -> int | None:
     """Which column holds sentences, if it has twice the words of any other."""
-    words = [sum(len(cell.split()) for cell in cells) * are_phrases(cells) for cells in columns]
+    words = [sum(len(_WORD.findall(cell)) for cell in cells) for cells in columns]
     *_, second, most = sorted([0, 0, *words])
     if not most or most < 2 * second:
         return None

@@ -127,7 +127,8 @@ class JsonStream:
                     return _LARGE
                 if not (cut and self._refill()):
                     self._at = error.pos
-                    hint = " The file may be cut short." if cut else ""
+                    is_open = cut and not self._buffer.rstrip().endswith(("]", "}"))
+                    hint = " The file may be cut short." if is_open else ""
                     raise self.bad(invalid(error) + hint) from None
             except (ValueError, RecursionError):
                 raise self.bad(TOO_DEEP) from None

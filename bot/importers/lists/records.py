@@ -61,6 +61,8 @@ def integer(value: object) -> int:
 
 def kept_id(given: object) -> int:
     """The id, if it is Discord's or one that Babble has made; otherwise 0."""
+    if isinstance(given, int) and 0 <= given < _LEAST_DISCORD_ID:
+        return 0
     id_ = integer(given)
     return 0 if 0 <= id_ < _LEAST_DISCORD_ID else id_
 

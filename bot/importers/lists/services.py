@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.importers.lists.fields import Fields, Item
+from bot.importers.lists.records import kept_id
 from bot.importers.source import NOTICES
 
 REPOSTS = "reposts and forwards"
@@ -51,6 +52,8 @@ class Service:
 
 
 def service_of(fields: Fields) -> Service | None:
+    if kept_id(fields.example.get(fields.keys["channel"])):
+        return None  # it is Discord's, whatever else its records hold
     return next((s for s in _SERVICES if any(fields.has(*m.split()) for m in s.marks)), None)
 
 
@@ -105,7 +108,9 @@ _SERVICES = (
         _mastodon_reason,
         _post,
     ),
-    Service("Slack export", ("ts type", "subtype user", "clientmsgid"), _slack_reason, _slack_text),
+    Service(
+        "Slack export", ("ts type user", "subtype user", "clientmsgid"), _slack_reason, _slack_text
+    ),
     Service("Telegram export", ("fromid", "actorid", "textentities"), _telegram_reason, str),
     Service("Messenger export", ("sendername timestampms",), written=_messenger_text),
 )

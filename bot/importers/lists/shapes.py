@@ -72,7 +72,6 @@ class Shape:
                 record.author = stand_in_id(str(record.author))
             if records.integer(record.id) > 0:
                 record.id = stand_in_id(f"{service.format}\0{record.id}")
-            record.channel = record.thread = None
         return True
 
     def _songs(self, items: Iterable[object]) -> Iterator[_Post]:

@@ -9,16 +9,7 @@ from itertools import islice, zip_longest
 
 from bot.errors import BadFile
 from bot.importers.lists.discord_exports import is_export
-from bot.importers.lists.fields import (
-    SPEAKERS,
-    Fields,
-    Item,
-    advice,
-    are_phrases,
-    fold,
-    is_phrase,
-    wordiest,
-)
+from bot.importers.lists.fields import SPEAKERS, Fields, Item, advice, fold, wordiest
 from bot.importers.lists.shapes import shape_of
 from bot.importers.source import MAX_LINE, Contents, Source
 
@@ -26,6 +17,7 @@ _SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = ",;\t|"
 _SAMPLE = 50  # rows
 _HEADER_WITHIN = 20  # rows
+_PHRASE = re.compile(r"[^\W\d_]\S{0,40} +\S{0,40}[^\W\d_]")
 _SNOWFLAKE = re.compile(r"[0-9]{17,19}")
 _COLUMN_NAME = re.compile(r"([^\W\d][\w-]*( [\w-]+)?)?")
 _BARE_QUOTES = re.compile(r'(^|\t)"[^"\t\n]+"[^"\t\n]', re.MULTILINE)
@@ -92,7 +84,7 @@ def _unnamed(source: Source, field: str) -> Table:
     names = [name if fold(name) in SPEAKERS else "" for name in top]
     has_header = (
         any(names)
-        or not is_phrase(top[text])
+        or not _PHRASE.search(top[text])
         or any(column[-1].isdigit() and not column[0].isdigit() for column in columns)
     )
     names[text] = "text" if text == _evident(columns) else f"column {field}"
@@ -101,10 +93,14 @@ def _unnamed(source: Source, field: str) -> Table:
 
 
 def _evident(columns: Sequence[Sequence[str]]) -> int | None:
-    wordy = [number for number, cells in enumerate(columns) if are_phrases(cells)]
+    wordy = [number for number, cells in enumerate(columns) if _are_phrases(cells)]
     if len(wordy) > 1:
         wordy = [number for number in wordy if fold(columns[number][0]) not in SPEAKERS]
     return wordy[0] if len(wordy) == 1 else wordiest(columns)
+
+
+def _are_phrases(cells: Sequence[str]) -> bool:
+    return sum(bool(_PHRASE.search(cell)) for cell in cells) * 2 >= len(cells)
 
 
 def read(source: Source, table: Table) -> Contents:
