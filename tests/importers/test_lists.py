@@ -184,6 +184,7 @@ def test_a_table_keeps_its_speakers(header):
 
 def test_a_column_of_line_numbers_is_not_the_text():
     assert upload("a.csv", f"line,words\n1,{LINES[0]}\n2,{LINES[1]}").texts == LINES
+    assert upload("a.csv", "content\n1\n2").texts == ["1", "2"]  # a channel for counting
 
 
 @pytest.mark.parametrize(

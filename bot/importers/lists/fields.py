@@ -13,6 +13,7 @@ Item = Mapping[str, Any]  # a record as the file has it
 
 TITLES = ("title", "videotitle", "headline")
 _LINE_NAMES = ("lyrics", "lyric", "line", *TITLES)
+_MAY_BE_NUMBERS = ("line", "sentence", "quote", "comment", "tweet")
 _NAMES = {  # in order of preference
     "text": (
         *("text", "content", "contents", "message", "messagetext", "msg", "body", "fulltext"),
@@ -37,7 +38,6 @@ _LABELS = ("idstr", "id", "messageid", "tweetid", "ts")  # what an answer calls 
 _TIMES = ("timestamp", "timestampms", "ts", "date", "time", "createdat", "createdutc", *_LABELS)
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+?1[6-8]", re.IGNORECASE)
-_NUMBER = re.compile(r"[\d.,-]+|True|False")
 # In scripts without spaces, two characters stand for a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|(?<!\S)[^\W\d_]")
 _SENTENCE_WORDS = 4  # on average: names and places have fewer
@@ -63,9 +63,9 @@ class Fields:
         self.are_native = all(role == key for role, key in self.keys.items()) and not self.speaker
 
     def _text_among(self, names: Iterable[str], sample: Sequence[Item]) -> str | None:
-        """The first record that has one of these decides. "line" may be only a line's number."""
+        """The first record that has one of these decides."""
         known = filter(None, map(self.spelled.get, names))
-        usable = [name for name in known if _holds_text([i[name] for i in sample if name in i])]
+        usable = [name for name in known if _holds_text(name, sample)]
         return next((name for item in sample for name in usable if name in item), None)
 
     def first(self, names: Iterable[str]) -> str | None:
@@ -126,11 +126,11 @@ def advice(names: Iterable[str], field: str) -> str:
     return f"{cause} Name it with the field option: {listed}." if listed else cause
 
 
-def _holds_text(values: list[object]) -> bool:
-    given = [value for value in values if value not in (None, "", [])]
-    return not given or any(
-        _is_text(value) and not _NUMBER.fullmatch(str(value)) for value in given
-    )
+def _holds_text(name: str, sample: Sequence[Item]) -> bool:
+    given = [item[name] for item in sample if item.get(name) not in (None, "", [])]
+    if fold(name) in _MAY_BE_NUMBERS and given and all(str(value).isdigit() for value in given):
+        return False
+    return not given or any(map(_is_text, given))
 
 
 def _is_text(value: object) -> bool:
