@@ -180,7 +180,8 @@ def test_a_data_package_is_read_oldest_first():
 
 
 def test_a_large_exports_header_is_found_after_its_messages():
-    root = dict(reversed(json.loads(export(*[post("hi")] * 5000)).items()))
+    root = {f"note{n}": "x" * 50_000 for n in range(30)}
+    root |= reversed(json.loads(export(*[post("hi")] * 5000)).items())
     assert {m.channel for m in upload("a.json", json.dumps(root)).messages} == {CHANNEL}
 
 

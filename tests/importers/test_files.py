@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -107,6 +108,8 @@ def test_every_format_progresses_to_the_end(name):
         ("a.txt", "ok\n" + "x" * (MAX_LINE + 1), "line 2: longer than the limit"),
         ("a.json", '["' + "x" * 2 * MAX_LINE, "longer than the limit"),
         ("a.json", "[" * 100_000, "nesting too deep"),
+        ("a.json", "[" * 20 + "1," * 200_000 + "]" * 20, "nesting too deep"),
+        ("a.zip", zipped({"a.txt": "one"}, zipfile.ZIP_BZIP2), "packed in an unusual way"),
         ("a.jsonl", '{"text": "a"}\n{"b": ' + "[" * 100_000, "nesting too deep"),
         ("a.html", "<p>ok\n<![if", "line 2: a tag or comment is broken"),
         ("a.html", "<p>" + "<a " * 300_000, "line 1: a tag or comment is broken"),

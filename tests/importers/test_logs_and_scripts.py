@@ -193,6 +193,11 @@ def test_a_meetings_transcript_keeps_its_speakers():
     assert upload("a.vtt", f"WEBVTT\n\n{cues}").said == [by(*each) for each in said]
 
 
+def test_an_overlong_cue_is_skipped():
+    result = upload("a.srt", SRT.replace("Is it?", "m 0 0 " * 400))
+    assert (len(result.texts), result.skipped) == (1, {"overlong cues": 1})
+
+
 def test_an_arrow_in_a_subtitle_is_text():
     assert upload("a.srt", SRT.replace("Is it?", "1 --> 2")).texts[1] == "1 --> 2"
 

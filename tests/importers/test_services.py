@@ -52,6 +52,11 @@ def test_mastodon_gives_public_posts_without_their_html():
     assert result.skipped == {"not public": 1, "without text": 1}
 
 
+def test_a_direct_post_from_mastodons_api_is_left_out():
+    posts = [{"content": to, "visibility": to, "reblogs_count": 0} for to in ("public", "direct")]
+    assert upload("a.json", json.dumps(posts)).texts == ["public"]
+
+
 def test_slack_gives_members_words_and_their_threads():
     def said(ts, text, **more):
         return {"type": "message", "ts": ts, "user": "U1", "text": text, **more}
