@@ -4,6 +4,7 @@ import codecs
 import gzip
 import hashlib
 import io
+import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +20,7 @@ from bot.model import Message, Style
 MAX_LINE = 2_000_000  # characters in a line, or in a record
 BLOCK = 1 << 16
 HEAD_BLOCKS = 4
+_LONGEST_MATCH = 100
 
 # Reasons for skipping that several formats give.
 NO_TEXT = "without text"
@@ -122,6 +124,11 @@ class Source:
                 line += error.object.count(b"\n", 0, error.start)
             cause = f"this is not {self._encoding} like the text before it. Save the file as UTF-8."
             raise self.bad(cause, f"line {line}") from None
+
+    def holds(self, pattern: re.Pattern[str]) -> bool:
+        """Whether this short pattern is anywhere in the text."""
+        pairs = pairwise(chain([""], self.chunks()))
+        return any(pattern.search(before[-_LONGEST_MATCH:] + chunk) for before, chunk in pairs)
 
     def batches(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines without the last line feed, each with its first line's number."""

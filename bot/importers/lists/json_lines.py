@@ -1,6 +1,7 @@
 """JSON Lines: Babble's own export, or any other file with one record a line."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, starmap
@@ -12,10 +13,11 @@ from bot.errors import BadFile
 from bot.importers.lists import records, services
 from bot.importers.lists.fields import fold
 from bot.importers.lists.json_stream import DECODER, TOO_DEEP, invalid
-from bot.importers.lists.records import BadRecord, Record
+from bot.importers.lists.records import BadRecord, Labels, Record
 from bot.importers.lists.shapes import Shape
 from bot.importers.source import Contents
 
+_REPLY = re.compile("reply_to")
 _NATIVE = msgspec.json.Decoder(Record)
 
 
@@ -25,7 +27,10 @@ def read(shape: Shape, sample: list[Any]) -> Contents:
         shape = replace(shape, time=None)  # the lines' order is the conversation's
         if _is_native(shape, sample):
             found = chain.from_iterable(starmap(lines.records, source.batches()))
-            messages = records.messages(found, source.first_id, source.skipped)
+            # Looking through the file costs less than remembering ids that nothing answers.
+            has_answers = shape.fields.label and source.holds(_REPLY)
+            labels = Labels() if has_answers else None
+            messages = records.messages(found, source.first_id, source.skipped, labels)
             return Contents(shape.format, shape.style, messages)
     return shape.contents(chain.from_iterable(starmap(lines.items, source.batches())), lines.bad)
 

@@ -72,8 +72,10 @@ def hashed_id(given: object, author: int, text: str) -> int:
     return stand_in_id(f"{given}\0{author}\0{text}")
 
 
-def messages(records: Iterable[Record], first_id: int, skipped: Counter[str]) -> Iterator[Message]:
-    labels = Labels()
+def messages(
+    records: Iterable[Record], first_id: int, skipped: Counter[str], labels: Labels | None = None
+) -> Iterator[Message]:
+    """Without `labels`, an answer can name only an id that is kept."""
     place = lru_cache(maxsize=1 << 12)(integer)
     for id_, record in enumerate(records, first_id):
         text = record.text
@@ -83,7 +85,11 @@ def messages(records: Iterable[Record], first_id: int, skipped: Counter[str]) ->
         author, given, answered = author_of(record.author), record.id, record.reply_to
         if given is not None and given != "" and not (id_ := kept_id(given)):
             id_ = hashed_id(given, author, text)
-            labels.add(str(given), id_)
+            if labels:
+                labels.add(str(given), id_)
+        reply_to = 0 if answered is None else kept_id(answered)
+        if labels and answered is not None and not reply_to:
+            reply_to = labels.id_of(str(answered))
         yield Message(
             id_,
             text,
@@ -93,5 +99,5 @@ def messages(records: Iterable[Record], first_id: int, skipped: Counter[str]) ->
             record.private_thread,
             record.shared,
             record.edited and integer(record.edited),
-            0 if answered is None else kept_id(answered) or labels.id_of(str(answered)),
+            reply_to,
         )

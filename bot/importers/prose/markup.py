@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
-from itertools import chain, pairwise
+from itertools import chain
 from string import digits
 
 from bot.importers.prose import book
@@ -45,8 +45,7 @@ class _Element:
 
 
 def paragraphs(source: Source) -> Iterator[str]:
-    overlapping = map("".join, pairwise(chain([""], source.chunks())))
-    page = _Page(source.skipped, is_archive=any(map(_ARCHIVE.search, overlapping)))
+    page = _Page(source.skipped, is_archive=source.holds(_ARCHIVE))
     if not page.read(source.chunks()):
         raise source.bad("a tag or comment is broken.", f"line {page.getpos()[0]}")
     texts = page.texts[max(page.texts, default=0)]
