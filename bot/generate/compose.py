@@ -158,7 +158,7 @@ class Composer:
         stops = range(max(stop, at + 1), min(len(line), at + tuning.MOST_TOKENS))
         broken = [
             line[at:end]
-            for end in stops
+            for end in (() if self.gate.manner.always_ends else stops)
             if end == stop or (line[end - 1].is_word and is_spaced(line, end))
         ]
         for parts in [ends + broken] if self.gate.manner.may_break_off else [ends, broken]:

@@ -61,6 +61,7 @@ class Manner:
 
     repeats: bool = True  # short lines and catchphrases are said as they are
     may_break_off: bool = True  # failing all else, a line may stop where none has stopped
+    always_ends: bool = False  # and with this, not even then
     capital: bool = False
     smooth: float = 0.3  # a join that is worth this much ends the search
     openings: int = 3  # lines of one length that are tried for such a join
@@ -80,7 +81,9 @@ class Manner:
 _MANNERS = {
     Style.CHAT: Manner(),
     # A source of songs or titles is small, so the best join alone would come up again and again.
-    Style.LINES: Manner(repeats=False, may_break_off=False, capital=True, near_copy=0.4, whim=0.07),
+    Style.LINES: Manner(
+        repeats=False, may_break_off=False, always_ends=True, capital=True, near_copy=0.4, whim=0.07
+    ),
     # A rough join shows more in a sentence that is otherwise correct.
     Style.PROSE: Manner(
         repeats=False, may_break_off=False, capital=True, near_copy=0.2, openings=5
