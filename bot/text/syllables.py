@@ -62,14 +62,14 @@ _NUMBER = re.compile(r"\d+")
 _SAID_BELOW_TWENTY = (2, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 3, 1, 2, 2, 2, 2, 3, 2, 2)
 
 
-def syllables(word: str) -> int:
+def syllables(word: str, *, english: bool = True) -> int:
     """How many syllables the word has: none for a mark, and at least one for anything else."""
     word = word.lower().replace("’", "'")
-    if word.isascii() and word.isalpha():
+    if english and word.isascii() and word.isalpha():
         return _in_english(word)
     count = sum(map(_in_number, _NUMBER.findall(word)))
     for part in compiled(r"\p{L}[\p{L}\p{M}']*").findall(word):
-        count += _in_english(part) if part.isascii() else _in_another_language(part)
+        count += _in_english(part) if english and part.isascii() else _in_another_language(part)
     return count
 
 
