@@ -23,3 +23,4 @@ class UnknownWord(BabbleError):
     def __init__(self, word: str, nearest: list[str], where: str) -> None:
         hint = f" Nearest known words: {', '.join(nearest)}" if nearest else ""
         super().__init__(f"I don't know “{word}” {where}.{hint}")
+        self.word, self.nearest = word, nearest
