@@ -138,6 +138,31 @@ CREATE TABLE scans (
     PRIMARY KEY (server, channel, thread, backfill, oldest, newest)
 ) WITHOUT ROWID;
 
+-- The source that speaks where none is named. A corpus that is made anew takes its place again.
+CREATE TABLE default_sources (
+    server INTEGER NOT NULL,
+    channel INTEGER NOT NULL,  -- zero for the whole server
+    thread INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    PRIMARY KEY (server, channel, thread)
+) WITHOUT ROWID;
+
+CREATE TABLE schedules (
+    server INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    thread INTEGER NOT NULL,
+    form TEXT NOT NULL,  -- line, verse, song or story
+    source TEXT NOT NULL,  -- empty for the default
+    zone TEXT NOT NULL,
+    minute INTEGER NOT NULL,  -- of the day
+    weekday INTEGER,  -- Monday is zero, and null is every day
+    due INTEGER NOT NULL,  -- the first time that nobody has claimed, in seconds since 1970
+    failure TEXT NOT NULL,  -- why the last piece was not posted, if it was not
+    seed BLOB,
+    UNIQUE (server, number)
+);
+
 -- 'commands': a digest of the slash commands that Discord was last sent.
 CREATE TABLE notes (
     name TEXT PRIMARY KEY,

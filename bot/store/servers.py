@@ -15,6 +15,8 @@ SETTINGS = (
     "imitation_refusals",
     "blocklist",
     "scans",
+    "default_sources",
+    "schedules",
 )
 
 
