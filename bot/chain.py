@@ -40,6 +40,11 @@ class Exchange(NamedTuple):
     answer: Line  # to that line
 
 
+class Ending(NamedTuple):
+    word: str  # the key of a line's last word
+    line: Callable[[], Line]
+
+
 class Chain(Protocol):
     """Backward, `crossings` takes and gives lines from their last token to their first."""
 
@@ -61,7 +66,7 @@ class Chain(Protocol):
         """What follows a known key, with a chance in proportion to its count."""
 
     def prevalence(self, keys: Keys) -> tuple[int, int]:
-        """How often keys of the line last drawn stand in a row around it, and in how many lines."""
+        """Of the lines around the one last drawn: how many have its keys in a row, and all."""
 
     def crossings(
         self, line: Line, points: Sequence[int], backward: bool, rng: Random
@@ -77,5 +82,8 @@ class Chain(Protocol):
     def exchanges(self, weights: Mapping[str, float], rng: Random, limit: int) -> list[Exchange]:
         """The answers to the lines that are most like a prompt, given its keys' weights."""
 
-    def endings(self, rng: Random, limit: int) -> list[Line]:
-        """The last two tokens of some lines."""
+    def draw_endings(self, rng: Random, limit: int) -> list[Ending]:
+        """Of some lines, in no order."""
+
+    def draw_scene(self, keys: Keys, rng: Random, size: int) -> list[Line]:
+        """Lines that were learned in a row: around a place of the keys, or without any anywhere."""

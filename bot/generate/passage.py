@@ -1,16 +1,22 @@
-"""From one line to a verse or a paragraph."""
+"""/babble's lines: one, several, a paragraph or a verse."""
 
-from bot.errors import BabbleError
 from bot.generate.compose import Composer
 from bot.generate.gate import Said
 from bot.generate.lines import text_of
-from bot.generate.verse import Rhymer
+from bot.generate.pieces import too_little
+from bot.generate.verse.couplets import Versifier
 from bot.model import Line, Style
 
 
-def passage(composer: Composer, seed: Line, anywhere: bool, wanted: int, style: Style) -> str:
+def passage(
+    composer: Composer,
+    seed: Line,
+    anywhere: bool,
+    wanted: int,
+    style: Style,
+    metres: range | None = None,
+) -> str:
     """As many different lines as are wanted, or as there are. The first holds the seed."""
-    rhymer = Rhymer(composer) if style is Style.LINES and wanted > 1 else None
     lines: list[Said] = []
 
     def clashes(line: Line) -> bool:
@@ -23,22 +29,18 @@ def passage(composer: Composer, seed: Line, anywhere: bool, wanted: int, style: 
             or composer.gate.blocklist.blocks(f"{before} {text}")
         )
 
-    for number in range(wanted):
-        start, said = () if lines else seed, None
-        if rhymer and number % 2:
-            said = rhymer.answer(lines[-1].line, clashes)
-        elif rhymer and number + 1 < wanted:
-            said = composer.line(
-                start, anywhere, lambda new: rhymer.has_no_rhyme(new) or clashes(new)
-            )
-        if not (said := said or composer.line(start, anywhere, clashes)):
+    is_verse = style is Style.LINES and wanted > 1
+    versifier = Versifier(composer, clashes, metres) if is_verse else None
+    while len(lines) < wanted:
+        start = () if lines else seed
+        if versifier and (couplet := versifier.couplet(start, anywhere)):
+            for lyric in couplet[: wanted - len(lines)]:
+                if not clashes(lyric.line):  # an answer has not met its own first line yet
+                    lines.append(versifier.take(lyric))
+        elif said := composer.line(start, anywhere, clashes):
+            lines.append(said)
+        else:
             break
-        lines.append(said)
     if not lines:
-        raise speechless(composer)
+        raise too_little(composer, "a line")
     return (" " if style is Style.PROSE else "\n").join(said.text for said in lines)
-
-
-def speechless(composer: Composer) -> BabbleError:
-    blocked = ", or what I know is on the blocklist" if composer.gate.blocklist else ""
-    return BabbleError(f"I know too little here to make a line of that{blocked}.")

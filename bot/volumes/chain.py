@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from functools import cached_property, lru_cache, partial
+from itertools import accumulate
 from random import Random
 
 import numpy as np
 
-from bot.chain import Crossings, Exchange, Keys, Spot
+from bot.chain import Crossings, Ending, Exchange, Keys, Spot
 from bot.model import EDGE, Line, Token
 from bot.text.tokens import word_hash
 from bot.volumes import lexicon, matching, search
@@ -21,6 +21,7 @@ _SAMPLE_LINES = 30_000
 _SAMPLE_SHARE = 0.75
 _MOST_VOLUMES_SAMPLED = 6
 _MOST_VOLUMES_ASKED = 4  # for answers. They are those that use the prompt's rarest word most
+_MARKS_AT_THE_END = 3  # that are skipped to find a line's last word
 
 
 class VolumeChain:
@@ -105,7 +106,8 @@ class VolumeChain:
             if self._focus.lines < _SAMPLE_LINES
             else {self._focus}
         )
-        times = sum(len(search.positions(volume, keys)) for volume in around)
+        holding = (volume.text.lines_at(search.positions(volume, keys)) for volume in around)
+        times = sum(int(np.count_nonzero(np.diff(lines, prepend=-1))) for lines in holding)
         return times, sum(volume.lines for volume in around)
 
     def crossings(
@@ -164,19 +166,30 @@ class VolumeChain:
             Exchange(likeness, volume.line(line)) for likeness, _, volume, line in found[:limit]
         ]
 
-    def endings(self, rng: Random, limit: int) -> list[Line]:
-        found: list[Line] = []
-        for volume in self._using([], rng):
-            text, token = volume.text, volume.vocabulary.token
-            ends = [stop for start, stop in pairwise(text.edges.tolist()) if stop - start > 2]
-            for stop in rng.sample(ends, min(len(ends), limit - len(found))):
-                last = slice(stop - 2, stop)
-                found.append(
-                    tuple(map(token, text.keys[last].tolist(), text.spellings[last].tolist()))
-                )
-            if len(found) == limit:
-                break
+    def draw_endings(self, rng: Random, limit: int) -> list[Ending]:
+        found: list[Ending] = []
+        for volume in self._sample():
+            text, vocabulary = volume.text, volume.vocabulary
+            size = min(volume.lines, limit - len(found))
+            lines = np.array(rng.sample(range(volume.lines), size), np.intp)
+            last = text.edges[lines + 1] - 1
+            for _ in range(_MARKS_AT_THE_END):
+                last -= (vocabulary.word_hashes[text.keys[last]] == 0) & (text.keys[last] != 0)
+            found += [
+                Ending(vocabulary.keys[key], partial(volume.line, line))
+                for key, line in zip(text.keys[last].tolist(), lines.tolist(), strict=True)
+                if vocabulary.word_hashes.item(key)
+            ]
         return found
+
+    def draw_scene(self, keys: Keys, rng: Random, size: int) -> list[Line]:
+        for volume in self._using(keys, rng):
+            lines = volume.text.lines_at(search.positions(volume, keys)) if keys else None
+            if lines is None or len(lines):
+                middle = rng.randrange(volume.lines) if lines is None else int(rng.choice(lines))
+                first = max(0, min(middle - size // 2, volume.lines - size))
+                return list(map(volume.line, range(first, min(first + size, volume.lines))))
+        return []
 
 
 def _word_hashes(line: Line) -> Numbers:

@@ -1,0 +1,1 @@
+"""Stories: a cast, a stock of new sentences about it, and their order."""

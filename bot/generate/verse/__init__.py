@@ -1,0 +1,1 @@
+"""Lines that can be sung: couplets, and whole songs."""
