@@ -1,4 +1,4 @@
-"""/babble, and its Again button."""
+"""/babble, /song and /story, and their buttons."""
 
 import re
 from random import Random
@@ -9,11 +9,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Babble
-from bot.engine.speaking import hearing, speak
-from bot.engine.speaking.speak import MOST_LINES, Request
-from bot.model import SERVER, Length, Wildness
+from bot.engine.speaking import hearing, speak, writing
+from bot.engine.speaking.speak import MOST_LINES, Request, Speech
+from bot.engine.speaking.writing import Form, Order, Written
+from bot.model import Length, Wildness
 from cogs import again, failures, pacing
-from cogs.completion import known_words, source_names
+from cogs.completion import SOURCE, known_words, source_names
+from cogs.pieces import typeset
 from cogs.places import here, server_of
 from cogs.replies import Interaction, in_time, refuse_if_muted, say, with_living_emoji
 
@@ -25,7 +27,7 @@ class Babbling(commands.Cog):
     @app_commands.command(description="Make up a line")
     @app_commands.describe(
         seed="A word or a few to start with",
-        source="server (the default), lyrics, or a corpus",
+        source=SOURCE,
         mix="A second source to blend in",
         user="Imitate this member",
         lines="How many lines: a verse from lyrics, a paragraph from prose",
@@ -38,7 +40,7 @@ class Babbling(commands.Cog):
         self,
         interaction: Interaction,
         seed: str = "",
-        source: str = SERVER,
+        source: str = "",
         mix: str = "",
         user: discord.User | None = None,
         lines: app_commands.Range[int, 1, MOST_LINES] = 1,
@@ -58,48 +60,62 @@ class Babbling(commands.Cog):
         )
         await self.answer(interaction, request)
 
-    async def answer(self, interaction: Interaction, request: Request | re.Match[str]) -> None:
-        """Reply to a request, or to the id of a button that holds one."""
+    @app_commands.command(description="Write a song, with verses, a chorus and a bridge")
+    @app_commands.describe(source=SOURCE, seed="A word or a few for the chorus")
+    @app_commands.autocomplete(source=source_names, seed=known_words)
+    async def song(self, interaction: Interaction, source: str = "", seed: str = "") -> None:
+        await self.answer(interaction, Order(Form.SONG, source, seed))
+
+    @app_commands.command(description="Write a short story")
+    @app_commands.describe(source=SOURCE, seed="Who or what it is about")
+    @app_commands.autocomplete(source=source_names, seed=known_words)
+    async def story(self, interaction: Interaction, source: str = "", seed: str = "") -> None:
+        await self.answer(interaction, Order(Form.STORY, source, seed))
+
+    async def answer(self, interaction: Interaction, wish: again.Wish | str) -> None:
+        """Reply to a wish, or to the id of a button that holds one."""
         refuse_if_muted(interaction)
         pacing.SPEAKING.keep(interaction)
-        speech = await in_time(interaction, self._speak(interaction, request))
-        lines = [with_living_emoji(speech.text, interaction.guild)]
-        if speech.request.user:
-            lines.insert(0, f"-# An imitation of <@{speech.request.user}>, not their words:")
-        if speech.seed_shortened:
+        made = await in_time(interaction, self._make(interaction, wish))
+        if isinstance(made, Written):
+            lines, view = [typeset(made.piece, interaction.guild)], again.button(made.next)
+        else:
+            lines = [with_living_emoji(made.text, interaction.guild)]
+            view = again.button(made.request)
+            if made.request.user:
+                lines.insert(0, f"-# An imitation of <@{made.request.user}>, not their words:")
+        if made.seed_shortened:
             lines.append("-# I have not seen the seed's words in that order, so I used a part.")
-        if speech.untaught:
+        if made.untaught:
             lines.append(
                 "-# That is from my lyrics, as I have learned nothing here yet. "
                 "An admin can use `/learning on` in a channel."
             )
-        view = discord.ui.View(timeout=None).add_item(Again(again.pack(speech.request)))
-        view.stop()  # the button is found by its id, so no view is kept for each reply
         await say(interaction, "\n".join(lines), view=view)
 
-    async def _speak(
-        self, interaction: Interaction, request: Request | re.Match[str]
-    ) -> speak.Speech:
-        server, place = server_of(interaction), here(interaction)
-        if not isinstance(request, Request):
-            request = again.unpack(request, await self.service.call(hearing.names, server, place))
-        return await self.service.call(speak.speak, server, place, request, Random())
+    async def _make(self, interaction: Interaction, wish: again.Wish | str) -> Speech | Written:
+        server, place, call = server_of(interaction), here(interaction), self.service.call
+        if isinstance(wish, str):
+            wish = again.unpack(wish, await call(hearing.names, server, place))
+        if isinstance(wish, Request):
+            return await call(speak.speak, server, place, wish, Random())
+        if isinstance(wish, Order):
+            return await call(writing.write, server, place, wish, Random())
+        before = interaction.message.content if interaction.message else ""
+        return await call(writing.go_on, server, place, wish, before, Random())
 
 
 class Again(discord.ui.DynamicItem[discord.ui.Button[Any]], template=again.PATTERN):
-    def __init__(self, custom_id: str) -> None:
-        super().__init__(discord.ui.Button(label="Again", custom_id=custom_id))
+    """Continue is one too."""
 
     @classmethod
     async def from_custom_id(cls, _: Any, item: Any, match: re.Match[str], /) -> Self:
-        return cls(match[0])
+        return cls(item)
 
     async def callback(self, interaction: Interaction) -> None:  # type: ignore[override]
         cog = cast(Babbling, interaction.client.get_cog("Babbling"))
-        found = again.PATTERN.fullmatch(self.custom_id)
-        assert found
         try:
-            await cog.answer(interaction, found)
+            await cog.answer(interaction, self.custom_id)
         except Exception as error:
             await failures.report(interaction, error)
 

@@ -5,9 +5,8 @@ from discord.ext import commands
 
 from bot.client import Babble
 from bot.engine.speaking import explore
-from bot.model import SERVER
 from cogs import pacing
-from cogs.completion import known_words, source_names
+from cogs.completion import SOURCE, known_words, source_names
 from cogs.places import here, server_of
 from cogs.replies import (
     Interaction,
@@ -19,17 +18,15 @@ from cogs.replies import (
     with_living_emoji,
 )
 
-_SOURCE = "server (the default), lyrics, or a corpus"
-
 
 class Chain(commands.GroupCog, name="chain", description="Look at what the bot has counted"):
     def __init__(self, bot: Babble) -> None:
         self.service = bot.service
 
     @app_commands.command(description="Chart what follows one to three words")
-    @app_commands.describe(words="One to three words", source=_SOURCE)
+    @app_commands.describe(words="One to three words", source=SOURCE)
     @app_commands.autocomplete(words=known_words, source=source_names)
-    async def next(self, interaction: Interaction, words: str, source: str = SERVER) -> None:
+    async def next(self, interaction: Interaction, words: str, source: str = "") -> None:
         refuse_if_muted(interaction)
         pacing.LOOKING.keep(interaction)
         server, place = server_of(interaction), here(interaction)
@@ -45,9 +42,9 @@ class Chain(commands.GroupCog, name="chain", description="Look at what the bot h
         await say(interaction, with_living_emoji(text, interaction.guild))
 
     @app_commands.command(description="How much the bot knows here")
-    @app_commands.describe(source=_SOURCE)
+    @app_commands.describe(source=SOURCE)
     @app_commands.autocomplete(source=source_names)
-    async def stats(self, interaction: Interaction, source: str = SERVER) -> None:
+    async def stats(self, interaction: Interaction, source: str = "") -> None:
         refuse_if_muted(interaction)
         pacing.LOOKING.keep(interaction)
         server, place = server_of(interaction), here(interaction)

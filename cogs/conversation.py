@@ -10,7 +10,7 @@ from bot.client import Babble
 from bot.engine.speaking import converse
 from bot.errors import BabbleError, StoreError
 from bot.text.commands import is_command
-from cogs import messages, pacing, places
+from cogs import messages, pacing, places, targets
 from cogs.replies import muted_until, with_living_emoji
 
 log = logging.getLogger(__name__)
@@ -49,12 +49,9 @@ class Conversation(commands.Cog):
 
     def _may_speak(self, message: discord.Message) -> bool:
         channel = message.channel
-        if not isinstance(channel, places.Channel) or places.lacking(channel):
+        if not isinstance(channel, places.Channel) or targets.hindrance(channel):
             return False
-        allowed = channel.permissions_for(channel.guild.me)
-        in_thread = isinstance(channel, discord.Thread)
-        can_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-        return can_send and not muted_until(self.bot, channel.guild.id)
+        return not muted_until(self.bot, channel.guild.id)
 
     @commands.Cog.listener("on_prompt")
     async def _reply(self, message: discord.Message) -> None:

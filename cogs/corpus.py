@@ -9,10 +9,11 @@ from discord import app_commands
 from bot.client import Babble
 from bot.engine.learning import corpora, importing
 from bot.engine.learning.staging import Thread
+from bot.engine.speaking import defaults
 from bot.errors import BabbleError
 from bot.model import Style
-from cogs import pacing, places
-from cogs.completion import corpus_names, import_numbers
+from cogs import pacing, places, targets
+from cogs.completion import all_source_names, corpus_names, import_numbers
 from cogs.guards import ManagerCog
 from cogs.replies import Interaction, counted, listing, plain, think, whisper
 
@@ -93,6 +94,46 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
         await think(interaction)
         gone = await self.service.call(corpora.undo_import, places.server_of(interaction), number)
         await whisper(interaction, f"Unlearned {counted(gone, 'line')}.")
+
+    @app_commands.command(description="Choose the source that speaks when none is named")
+    @app_commands.describe(
+        name="A corpus, a genre, lyrics or server. Without it, the choices so far are shown",
+        channel="By default, the whole server",
+        clear="Take the choice back",
+    )
+    @app_commands.autocomplete(name=all_source_names)
+    async def default(
+        self,
+        interaction: Interaction,
+        name: str = "",
+        channel: places.Channel | None = None,
+        clear: bool = False,
+    ) -> None:
+        if name and clear:
+            raise BabbleError("Give a name or clear:True, but not both.")
+        server = places.server_of(interaction)
+        place = places.place_of(channel and targets.named(interaction, channel))
+        pacing.MODERATING.keep(interaction)
+        await think(interaction)
+        if clear:
+            await self.service.call(defaults.clear, server, place)
+        elif name:
+            await self.service.call(defaults.choose, server, place, name)
+        found = await self.service.call(defaults.listed, server)
+        found.sort(key=lambda each: each.place != place)
+        lines = [
+            described(each)
+            for each in found
+            if not each.place.channel or targets.is_visible(interaction, each.place)
+        ]
+        unset = "No default is chosen, so I speak from the chat, else the corpora, else the lyrics."
+        await whisper(interaction, listing(lines, 1900) or unset)
+
+
+def described(default: defaults.Default) -> str:
+    where = f"In {targets.mention(default.place)}" if default.place.channel else "In this server"
+    problem = f" **{default.problem}**" if default.problem else ""
+    return f"{where} I speak from `{default.source}` by default.{problem}"
 
 
 def _uploader(interaction: Interaction) -> importing.Uploader:

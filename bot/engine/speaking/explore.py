@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from bot.engine.speaking import hearing, words
+from bot.engine.speaking import defaults, hearing, words
 from bot.engine.usecase import reads
 from bot.errors import BabbleError
 from bot.generate.lines import keys_of, substance, text_of
@@ -11,6 +11,7 @@ from bot.model import Place
 from bot.store.scope import Store
 from bot.text.tokens import bare
 from bot.volumes import lexicon
+from bot.volumes.volume import Volume
 
 _MOST_WORDS = 4  # one more than the manual promises
 
@@ -49,7 +50,7 @@ class Stats:
 def following(
     store: Store, place: Place, source: str, text: str, limit: int | None = None
 ) -> Chart:
-    volumes = hearing.source(store, place, source).volumes
+    volumes = _volumes(store, place, source)
     blocklist = hearing.blocklist(store)
     context = words.look_up(volumes, blocklist, text)
     if substance(context) > _MOST_WORDS:
@@ -77,9 +78,14 @@ def following(
 
 @reads
 def stats(store: Store, place: Place, source: str) -> Stats:
-    volumes = hearing.source(store, place, source).volumes
+    volumes = _volumes(store, place, source)
     return Stats(
         sum(volume.messages for volume in volumes),
         lexicon.different_words(volumes),
         sum(volume.uses_of_all for volume in volumes),
     )
+
+
+def _volumes(store: Store, place: Place, source: str) -> list[Volume]:
+    names = defaults.names_for(store, place, source)
+    return hearing.together(hearing.speaking(store, place, names, or_lyrics=False))

@@ -63,7 +63,7 @@ def audible(store: Store, place: Place) -> Callable[[Origin], bool]:
 
 
 def normal_name(name: str) -> str:
-    return name.strip().casefold() or SERVER
+    return name.strip().casefold()
 
 
 def source(store: Store, place: Place, name: str, author: int = 0) -> Source:
@@ -80,11 +80,18 @@ def source(store: Store, place: Place, name: str, author: int = 0) -> Source:
     return Source(name, corpora.style_of(store, source_id), volumes)
 
 
+def has_text(store: Store, place: Place, name: str) -> bool:
+    """Whether a source has anything that may be spoken here."""
+    return name in lyrics.NAMES or bool(
+        shelf.heard(store, sources.find(store, name), audible(store, place))
+    )
+
+
 def speaking(
     store: Store, place: Place, wanted: list[str], *, or_lyrics: bool = True
 ) -> list[Source]:
     """The named sources, once each. Lyrics stand in for a server that has taught nothing yet."""
-    found = [source(store, place, name) for name in wanted if name]
+    found = [source(store, place, name) for name in wanted if name.strip()]
     if or_lyrics:
         found = [each if each.volumes else source(store, place, LYRICS) for each in found]
     return list({each.name: each for each in found}.values())
@@ -94,15 +101,18 @@ def together(found: Sequence[Source]) -> list[Volume]:
     return [volume for each in found for volume in each.volumes]
 
 
-@reads
-def names(store: Store, place: Place) -> list[str]:
+def corpus_names(store: Store, place: Place) -> list[str]:
     is_heard = audible(store, place)
-    heard = [
+    return [
         name
         for name, source_id in sources.named(store).items()
         if name != SERVER and shelf.heard(store, source_id, is_heard)
     ]
-    return [SERVER, LYRICS, *heard, *lyrics.GENRES]
+
+
+@reads
+def names(store: Store, place: Place) -> list[str]:
+    return [SERVER, LYRICS, *corpus_names(store, place), *lyrics.GENRES]
 
 
 def blocklist(store: Store) -> Blocklist:

@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from random import Random
 
 from bot.engine import privacy
-from bot.engine.speaking import hearing, words
+from bot.engine.speaking import hearing, seeds
 from bot.engine.speaking.hearing import Source
 from bot.engine.usecase import reads
 from bot.errors import BabbleError
 from bot.generate import tuning
 from bot.generate.compose import Composer
 from bot.generate.gate import Gate
-from bot.generate.lines import substance, text_of
+from bot.generate.lines import text_of
 from bot.generate.passage import passage
-from bot.model import SERVER, Length, Line, Place, Wildness
+from bot.model import SERVER, Length, Place, Wildness
 from bot.store.scope import Store
-from bot.volumes import search
 from bot.volumes.chain import VolumeChain
-from bot.volumes.volume import Volume
 
 MOST_LINES = 8
 
@@ -27,7 +24,7 @@ MOST_LINES = 8
 @dataclass(frozen=True)
 class Request:
     seed: str = ""
-    source: str = SERVER
+    source: str = ""
     mix: str = ""
     user: int = 0
     lines: int = 1
@@ -47,23 +44,22 @@ class Speech:
 @reads
 def speak(store: Store, place: Place, request: Request, rng: Random) -> Speech:
     request = replace(
-        request,
-        source=hearing.normal_name(request.source),
-        mix=request.mix.strip() and hearing.normal_name(request.mix),
+        request, source=hearing.normal_name(request.source), mix=hearing.normal_name(request.mix)
     )
-    wanted = [request.source, request.mix]
+    named = request.source or (SERVER if request.user else "")  # a member's voice is in the chat
+    wanted = [seeds.source_for(store, place, named, request.seed, rng), request.mix]
     wholes = sources = hearing.speaking(store, place, wanted)
     untaught = SERVER in wanted and all(source.name != SERVER for source in sources)
     if request.user:
         sources, wholes = _imitating(store, place, sources, request.user)
     composer = composer_for(store, sources, request, rng, wholes)
-    volumes = hearing.together(sources)
-    typed = _typed_seed(volumes, composer.gate, request)
-    seed = _usable_part(volumes, composer.gate, typed)
+    seed, is_shortened = seeds.understood(
+        store, place, sources, composer.gate, request.seed, request.user
+    )
     return Speech(
         passage(composer, seed, request.anywhere, request.lines, sources[0].style),
         replace(request, seed=text_of(seed)),
-        substance(seed) < substance(typed),
+        is_shortened,
         untaught,
     )
 
@@ -103,30 +99,3 @@ def _imitating(
     if not any(own.volumes for own in theirs):
         raise BabbleError("Neither source holds that member's words. Make one of them server.")
     return [own if own.volumes else whole for own, whole in pairs], sources
-
-
-def _typed_seed(volumes: Sequence[Volume], gate: Gate, request: Request) -> Line:
-    if not request.seed.strip():
-        return ()
-    speaker = "from that member" if request.user else "here"
-    typed = words.look_up(volumes, gate.blocklist, request.seed, speaker)
-    if not substance(typed):
-        raise BabbleError("Give me a word or an emoji.")
-    return typed
-
-
-def _usable_part(volumes: Sequence[Volume], gate: Gate, seed: Line) -> Line:
-    """The longest stretch whose neighbours were learned together, short of a whole message.
-
-    Saying known words in an order that nobody used would let a member speak through the bot.
-    """
-    stretches = [seed[:1]]
-    for before, token in pairwise(seed):
-        if any(len(search.positions(volume, (before.key, token.key))) for volume in volumes):
-            stretches[-1] += (token,)
-        else:
-            stretches.append((token,))
-    part = max(stretches, key=substance)
-    while gate.quotes(part):
-        part = part[:-1]
-    return part

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
-from bot.engine.speaking import hearing
+from bot.engine.speaking import defaults, hearing
 from bot.engine.usecase import reads
 from bot.errors import BabbleError, UnknownWord
 from bot.model import Line, Place, Token
@@ -41,6 +41,15 @@ def look_up(volumes: Volumes, blocklist: Blocklist, text: str, where: str = "her
     if not typed:
         raise BabbleError("Give me a word. Links, code and spoilers are never learned.")
     return tuple(filter(None, found))
+
+
+def knows(volumes: Volumes, blocklist: Blocklist, text: str) -> bool:
+    """Whether `look_up` would find all its words. It spares the search for the nearest."""
+    if len(text) > LONGEST_SEED or blocklist.blocks(text):
+        return False
+    typed = [token for line in tokenize(text) for token in line if not is_mark(token)]
+    is_known = bool(typed) and all(_known(volumes, token) for token in typed)
+    return is_known or bool(_word_holding(volumes, blocklist, text.strip()))
 
 
 def _known(volumes: Volumes, token: str) -> Token | None:
@@ -99,8 +108,12 @@ def complete(
     *,
     or_lyrics: bool = True,
 ) -> list[str]:
-    """What was typed, with its last word finished in the most used ways."""
-    volumes = hearing.together(hearing.speaking(store, place, sources, or_lyrics=or_lyrics))
+    """What was typed, with its last word finished in the most used ways.
+
+    If the first source is not named, it is the default.
+    """
+    names = [*defaults.names_for(store, place, sources[0]), *sources[1:]]
+    volumes = hearing.together(hearing.speaking(store, place, names, or_lyrics=or_lyrics))
     blocklist = hearing.blocklist(store)
     head, space, last = typed.rpartition(" ")
     before = [token for line in tokenize(head) for token in line][-2:]

@@ -1,0 +1,1 @@
+"""Pieces that are posted at fixed times."""

@@ -1,0 +1,12 @@
+"""How a song or a story is set in a message."""
+
+import discord
+
+from bot.generate.pieces import Piece
+from cogs.replies import with_living_emoji
+
+
+def typeset(piece: Piece, guild: discord.Guild | None) -> str:
+    heading = f"## {piece.title}\n" if piece.title else ""
+    parts = [f"-# {part.label}\n{part.text}" if part.label else part.text for part in piece.parts]
+    return with_living_emoji(heading + "\n\n".join(parts), guild)
