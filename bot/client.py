@@ -38,6 +38,8 @@ EXTENSIONS = (
     "cogs.corpus",
     "cogs.blocklist",
     "cogs.chatter",
+    "cogs.schedule",
+    "cogs.timetable",
 )
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True

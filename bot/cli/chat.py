@@ -13,7 +13,7 @@ from bot.engine.learning import learn
 from bot.engine.running.session import Session
 from bot.engine.speaking import speak
 from bot.errors import BabbleError
-from bot.model import SERVER, Message, Wildness, author_id, id_at
+from bot.model import Message, Wildness, author_id, id_at
 
 _HELP = """\
 What you type is learned. Commands:
@@ -46,7 +46,7 @@ def chat(server: int) -> None:
 def _command(session: Session, server: int, line: str, rng: Random) -> None:
     command, *rest = map(str.strip, _OPTION.split(line))
     options = dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
-    source = options.get("source", SERVER)
+    source = options.get("source", "")
     match command.split():
         case ["/babble", *seed]:
             looking.print_speeches(
@@ -68,7 +68,7 @@ def _request(options: dict[str, str]) -> speak.Request:
         )
     return speak.Request(
         options["seed"],
-        options.get("source", SERVER),
+        options.get("source", ""),
         options.get("mix", ""),
         author_id(options.get("user")),
         int(lines),

@@ -2,7 +2,7 @@
 
 import click
 
-from bot.cli import chat, checking, files, looking, operating
+from bot.cli import chat, checking, files, looking, operating, writing
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -18,6 +18,8 @@ for command in (
     operating.run,
     chat.chat,
     looking.say,
+    writing.song,
+    writing.story,
     looking.next_words,
     looking.stats,
     files.import_files,

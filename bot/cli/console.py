@@ -8,7 +8,7 @@ import click
 
 from bot import settings
 from bot.engine.running.session import Session
-from bot.model import LATEST, LOCAL_SERVER, SERVER
+from bot.model import LATEST, LOCAL_SERVER
 from bot.store.opening import connect
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -22,7 +22,7 @@ server_option = click.option(
     help="A Discord server. By default, a local one that needs no Discord.",
 )
 source_option = click.option(
-    "--source", default=SERVER, metavar="NAME", help="server (the default), lyrics, or a corpus."
+    "--source", default="", metavar="NAME", help="server, lyrics, a genre or a corpus."
 )
 
 

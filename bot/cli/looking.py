@@ -11,6 +11,7 @@ from bot.engine.running.session import Session
 from bot.engine.speaking import converse, explore, speak
 from bot.model import TERMINAL, Length, Place, Wildness, author_id
 
+UNTAUGHT = "Nothing is learned yet, so this is from the lyrics. Try `babble import FILE`."
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -78,7 +79,7 @@ def print_speeches(
     for number in range(count):
         speech = session.call(speak.speak, server, place, request, rng)
         if not number and speech.untaught:
-            note("Nothing is learned yet, so this is from the lyrics. Try `babble import FILE`.")
+            note(UNTAUGHT)
         if not number and speech.seed_shortened:
             note(f"Those words were never seen in that order; the seed is “{speech.request.seed}”.")
         show("\n" * bool(number and request.lines > 1) + speech.text)

@@ -56,7 +56,7 @@ class World:
     def _seed_the_cogs(self):
         """Each bot loads its own copy of these modules."""
         rng = Random(1)
-        for name in ("cogs.babble", "cogs.conversation"):
+        for name in ("cogs.babble", "cogs.conversation", "cogs.timetable"):
             self.bot.extensions[name].Random = lambda: rng
 
     async def aclose(self):

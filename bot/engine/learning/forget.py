@@ -9,7 +9,7 @@ from bot.engine.learning.moments import moment_id
 from bot.engine.usecase import erases, reads
 from bot.errors import BabbleError
 from bot.model import EARLIEST, LATEST
-from bot.store import channels, consent, imports, ledger, scans, shelf, sources
+from bot.store import channels, consent, defaults, imports, ledger, scans, schedules, shelf, sources
 from bot.store.consent import Rule
 from bot.store.scope import Store
 from bot.store.shelf import State
@@ -67,6 +67,8 @@ def place_deleted(store: Store, place: int, parent: int = 0) -> None:
     if any(each.ever_learning for each in known) or imports.exist(store):
         forget(store, Rule(channel=place), lasting=True)
     channels.drop(store, place)
+    defaults.drop_within(store, place)
+    schedules.drop_within(store, place)
     for scan in scans.every(store):
         if place in (scan.channel, scan.thread):
             scans.drop(store, scan)
