@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import discord
 import pytest
 
 from bot.engine.scheduling import schedules, times
@@ -158,6 +159,13 @@ async def test_a_channel_that_is_hidden_from_a_manager_cannot_be_named_or_looked
     assert "cannot view" in await add(zoo, channel=hidden)
     shown = await listed(zoo)
     assert "hidden from you" in shown and "hands" not in shown and str(hidden.id) not in shown
+
+
+async def test_a_private_thread_is_hidden_from_a_manager_who_may_not_be_in_it(zoo):
+    await add(zoo, where=await zoo.thread(private=True), seed="hands")
+    role = zoo.guild.create_role("steward", permissions=discord.Permissions(manage_guild=True))
+    shown = (await zoo.run("schedule list", by=zoo.join("steward", role))).content
+    assert "hands" in await listed(zoo) and "hands" not in shown
 
 
 async def test_a_deleted_channel_takes_its_schedules_and_its_default_along(world, zoo):

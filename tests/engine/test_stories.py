@@ -1,7 +1,8 @@
 """What stories are like. Every draw is seeded."""
 
+import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -12,7 +13,7 @@ from bot.engine.speaking.writing import Form
 from bot.errors import BabbleError
 from bot.model import TERMINAL
 from tests.engine import tales
-from tests.engine.helpers import exported, small_talk, taught, words
+from tests.engine.helpers import small_talk, taught, words
 from tests.engine.tales import HOUSES, people_in, sentences_of, with_corpus, written
 
 
@@ -37,7 +38,6 @@ def test_a_story_has_a_title_and_200_to_300_words_and_ends_in_narration(short):
         assert piece.title[0].isupper() and piece.title[-1].isalpha()
         assert 200 <= len(piece.text.split()) <= 300
         assert piece.parts[-1].text.endswith(".") and '"' not in piece.parts[-1].text
-        assert "thus" not in piece.text or ":" not in piece.text
 
 
 def test_each_speech_is_whole_and_has_a_paragraph_of_its_own(short):
@@ -56,11 +56,27 @@ def test_a_story_from_thirty_sentences_does_not_loop(short):
         assert max(said.values()) == 1
 
 
-def test_no_sentence_is_a_copy(short):
-    session, pieces = short
-    learned = {tuple(words(text)) for text in exported(session, 0, "tale")}
-    said = {tuple(words(each)) for piece in pieces for each in sentences_of(piece)}
-    assert not [each for each in said & learned if len(each) > 3]
+@pytest.mark.parametrize("form", [Form.SONG, Form.STORY])
+def test_no_line_is_a_copy_even_where_most_joins_make_one(form):
+    every = product(["we", "they", "men", "cats"], ["saw", "hid", "lost", "sold"], "abcde", "vwxyz")
+    lines = [f"{who} {did} the {a}o in the {b}ay" for who, did, a, b in every]
+    learned = Random(1).sample(lines, 300)
+    for each in written(taught(learned), form, 2):
+        said = re.split(r"[.\n]+ ?", each.piece.text.lower())
+        assert set(said) & set(lines) and set(said).isdisjoint(learned)
+
+
+def test_speech_and_narration_never_pass_into_each_other(saga):
+    for story in written(saga, Form.STORY, 4):
+        for part in story.piece.parts:
+            assert re.fullmatch(r"[^“”]+|“[^“”]+” (said|cried) \w+\.", part.text)
+
+
+def test_no_sentence_announces_a_speech_that_does_not_come():
+    announcing = [f"Then {line} and thus addressed her:" for line in small_talk(200, seed=2)]
+    text = "\n\n".join([*(f"So {line}." for line in small_talk(20)), *announcing])
+    (story,) = written(with_corpus(text), Form.STORY, 1)
+    assert "addressed her" not in story.piece.text
 
 
 def test_the_lead_returns_throughout_and_no_stranger_wanders_in(saga):
