@@ -20,6 +20,7 @@ SMALL_IN_TITLES = _set_of("the a an of in on at to for by with and but or as")
 QUESTION_WORDS = _set_of("what who why how where")
 
 FIRST_PERSON = _set_of("i i'm i'll i've i'd")
+# These have capitals, but are no names.
 NOBODY = FIRST_PERSON | _set_of("monday tuesday wednesday thursday friday saturday sunday")
 SPOKEN_TO = _set_of("you your you're u ur")
 PERSONAL = FIRST_PERSON | SPOKEN_TO | _set_of("me my we us our")

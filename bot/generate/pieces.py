@@ -18,15 +18,18 @@ from bot.model import Line, Token
 
 _WHIM = 0.03  # the lines that drafts start from differ enough
 _NEAR_COPY = 0.4  # what it costs a short line to be mostly one learned line
+
 # A rough join shows more among many lines. These are in the units of a join's worth.
 _AT_A_SUBJECT = 0.15  # both lines go on with a verb
 _AT_A_PHRASE = 0.08
 _RUNS_ON = 0.6
 _DOUBLED, _LONG_WORD = 0.3, 5  # letters. A shorter word may well stand twice
 _AT_A_COMMON_WORD, _COMMON_SHARE = 0.25, 0.006  # a lone "and" or "the" says little of what fits
+
 _KEPT_AT_THE_END = 2  # tokens. With fewer, the line might end as none has
 _TELLING_SHARE = 0.002  # a word that is commoner says little of what a text is about
 _TELLING_LINES = 0.3  # but in a small source, one that about three lines have does
+_OPENING_WORDS, _ENDING_WORDS = 2, 3  # that make two lines open or end alike
 _NOT_READ_ALOUD = re.compile(r"[\d_/\\@#=]|\.\w").search
 
 
@@ -114,16 +117,16 @@ class Topic:
 
     def __init__(self, chain: Chain, lines: Iterable[Line] = ()) -> None:
         most = max(_TELLING_SHARE, _TELLING_LINES / chain.lines)
-        self.is_telling = cache(lambda key: chain.share(key) < most)
-        self.uses: Counter[str] = Counter()
+        self._is_telling = cache(lambda key: chain.share(key) < most)
+        self._words: set[str] = set()
         for line in lines:
             self.add(line)
 
     def add(self, line: Line) -> None:
-        self.uses.update(filter(self.is_telling, dict.fromkeys(word_keys(line))))
+        self._words.update(filter(self._is_telling, word_keys(line)))
 
     def is_touched_by(self, words: Iterable[str]) -> bool:
-        return not self.uses.keys().isdisjoint(words)
+        return not self._words.isdisjoint(words)
 
 
 class Wording(NamedTuple):
@@ -137,8 +140,10 @@ class Wording(NamedTuple):
     def of(words: list[str], phrase_size: int) -> "Wording":
         starts = range(max(1, len(words) - phrase_size + 1))
         phrases = [tuple(words[at : at + phrase_size]) for at in starts]
-        ending = tuple(words[-3:])
-        return Wording("".join(words[:1]), tuple(words[:2]), frozenset([*phrases, ending]))
+        ending = tuple(words[-_ENDING_WORDS:])
+        return Wording(
+            "".join(words[:1]), tuple(words[:_OPENING_WORDS]), frozenset([*phrases, ending])
+        )
 
 
 class Used:
