@@ -36,7 +36,14 @@ def longest_allowed_run(words: int) -> int:
 def features(found: Crossings) -> list[NDArray[Any]]:
     """What makes a join smooth, in the order of WEIGHTS."""
     shared = found.shared
-    return [shared > 1, shared > 2, np.log(found.alike), found.same_start, found.same_end]
+    return [
+        shared > 1,
+        shared > 2,
+        np.log(found.alike),
+        found.same_start,
+        found.same_end,
+        found.rest / (found.at + found.rest) - 0.5,
+    ]
 
 
 WEIGHTS = np.array(
@@ -46,6 +53,7 @@ WEIGHTS = np.array(
         tuning.USUAL_TURN,
         tuning.SAME_START,
         tuning.SAME_END,
+        tuning.EARLY_JOIN,
     ]
 )
 
@@ -85,11 +93,9 @@ class Joiner:
             return
         found = self.chain.crossings(line, points, self.backward, self.rng)
         worth = self._worth(found, wanted)
-        chance = np.frombuffer(self.rng.randbytes(len(worth)), np.uint8)
+        worth += self.manner.whim * _GUMBEL[np.frombuffer(self.rng.randbytes(len(worth)), np.uint8)]
         put_off = []
-        for row in np.argsort(-worth - self.manner.whim * _GUMBEL[chance])[
-            : tuning.JOINS_READ
-        ].tolist():
+        for row in np.argsort(-worth)[: tuning.JOINS_READ].tolist():
             if worth[row] == -np.inf:
                 break
             at, other = found.at.item(row), found.other(row)
@@ -143,7 +149,7 @@ class Joiner:
 
 
 # Adding these to worths and taking the best draws each with a chance that grows with its worth.
-_GUMBEL = -np.log(-np.log((np.arange(256) + 0.5) / 256))
+_GUMBEL = -np.log(-np.log((np.arange(256) + 0.5) / 256)) - np.euler_gamma
 
 
 def _shared(ours: Line, theirs: Line) -> int:

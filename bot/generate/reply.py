@@ -2,117 +2,130 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from math import log, sqrt
+from math import log
 
 from bot.chain import Chain, Exchange, Spot
 from bot.generate import openings, tuning
 from bot.generate.compose import Composer
-from bot.generate.gate import Said
+from bot.generate.gate import Said, Veto
 from bot.generate.joins import longest_allowed_run
-from bot.generate.lines import substance, words_in
+from bot.generate.lines import keys_of, substance, words_in
 from bot.model import Line
 from bot.text.tokens import letters
-
-_GREETING = 2  # words: so short a prompt may be said back, if that is how it is answered
 
 
 def reply(composer: Composer, prompt: Line) -> Said | None:
     """In the manner of a learned answer, or else around the prompt's most telling word."""
-    (chain,) = composer.chains
+    if not substance(prompt):
+        return composer.line()
+    asked, is_greeting = _spelled_out(prompt), substance(prompt) <= tuning.GREETING_WORDS
+
+    def echoes(line: Line) -> bool:
+        own = _spelled_out(line)
+        return own in asked or (asked in own and not is_greeting)
+
+    said = _as_answered(composer, prompt, None if is_greeting else echoes)
+    return said or _on_topic(composer, prompt, echoes)
+
+
+def _as_answered(composer: Composer, prompt: Line, veto: Veto | None) -> Said | None:
+    chain, rng = composer.chains[0], composer.rng
     weights = {
         token.key: _weight(chain, token.key) if substance([token]) else tuning.MARK_WEIGHT
         for token in prompt
     }
-    weights = dict(Counter(weights).most_common(tuning.PROMPT_KEYS))
-    asked = _spelled_out(prompt)
+    weightiest = dict(Counter(weights).most_common(tuning.PROMPT_KEYS))
+    exchanges = chain.exchanges(weightiest, rng, tuning.EXCHANGES)
+    if not (exchanges := [each for each in exchanges if each.likeness >= tuning.ALIKE]):
+        return None
+    telling = _telling_keys(chain, exchanges)
+    chances = _chances(exchanges, telling)
+    if rng.random() * (sum(chances) + tuning.OWN_WORDS) < tuning.OWN_WORDS:
+        return None
+    for exchange in rng.choices(exchanges, chances, k=tuning.TRIES):
+        if said := composer.remade(_best_end(chain, exchange.answer, telling), chain, veto):
+            return said
+    return None
 
-    is_greeting = substance(prompt) <= _GREETING
 
-    def echoes(line: Line) -> bool:
-        own = _spelled_out(line)
-        return bool(asked.strip()) and (own in asked or (asked in own and not is_greeting))
+def _weight(chain: Chain, key: str) -> float:
+    return -log(chain.share(key) or 1 / (tuning.TOKENS_A_LINE * chain.lines))
 
-    if substance(prompt):
-        exchanges = chain.exchanges(weights, composer.rng, tuning.EXCHANGES)
-        spots, chances = _answers(chain, exchanges)
-        for spot in composer.rng.choices(spots, chances, k=tuning.TRIES) if spots else ():
-            if said := composer.remade(spot, chain, None if is_greeting else echoes):
-                return said
+
+def _trust(exchange: Exchange) -> float:
+    return float(exchange.likeness**tuning.LIKENESS_POWER)
+
+
+def _telling_keys(chain: Chain, exchanges: Sequence[Exchange]) -> dict[str, float]:
+    """From 0 to 1, how sure it is that a key belongs to these answers.
+
+    Who speaks next may be talking of something else. What several say, and more often than they
+    would by chance, is no accident.
+    """
+    trusts = defaultdict(list)
+    for exchange in exchanges:
+        for key in dict.fromkeys(_spoken_keys(exchange.answer)):
+            trusts[key].append(_trust(exchange))
+    tokens = sum(_trust(exchange) * len(exchange.answer) for exchange in exchanges)
+    telling = {}
+    for key, each in trusts.items():
+        again = sum(each) - max(each)
+        if again and again > (expected := tokens * chain.share(key)):
+            surprise = again * log(again / expected) - again + expected  # as Poisson counts go
+            telling[key] = surprise / (surprise + tuning.HALF_SURE)
+    return telling
+
+
+def _chances(exchanges: Sequence[Exchange], telling: dict[str, float]) -> list[float]:
+    """An answer counts by how much of it is telling. Twins share, so that answers differ."""
+    twins = Counter(_spelled_out(exchange.answer) for exchange in exchanges)
+    lone = tuning.LONE_ANSWERS / max(1, sum(map(_trust, exchanges)))
+    chances = []
+    for exchange in exchanges:
+        keys = _spoken_keys(exchange.answer)
+        told = sum(telling.get(key, 0) for key in keys) / max(1, len(keys))
+        chance = told**2 / twins[_spelled_out(exchange.answer)] ** tuning.TWIN_POWER + lone
+        chances.append(_trust(exchange) * chance)
+    return chances
+
+
+def _best_end(chain: Chain, line: Line, telling: dict[str, float]) -> Spot:
+    """The start or the end of the line with its most telling word, and leaves room for a join."""
+
+    def told(spot: Spot) -> float:
+        keys = telling.keys() & keys_of(line[spot.start : spot.stop])
+        return max((telling[key] * _weight(chain, key) for key in keys), default=0)
+
+    size = max(1, min(longest_allowed_run(words_in(line)), len(line) - 1) - 1)
+    best = max(Spot(line, 0, size), Spot(line, len(line) - size, len(line)), key=told)
+    return best if told(best) else Spot(line)
+
+
+def _on_topic(composer: Composer, prompt: Line, echoes: Veto) -> Said | None:
+    """A line of about the prompt's length, with one of its rarest words if any is known."""
+    chain, rng = composer.chains[0], composer.rng
+
+    def nearest(spots: list[Spot]) -> list[Spot]:
+        # Chatter answers a message that has just been learned, which is no line to start from.
+        others = [spot for spot in spots if _spelled_out(spot.line) != _spelled_out(prompt)]
+        others.sort(key=lambda spot: abs(log(len(spot.line) / (len(prompt) + tuning.LONGER))))
+        return others[: tuning.SPOTS // 2]
 
     known = [
         token for token in dict.fromkeys(prompt) if substance([token]) and chain.share(token.key)
     ]
     known.sort(key=lambda token: (not token.is_word, chain.share(token.key), -len(token.key)))
     for token in known[: tuning.TELLING_WORDS]:
-        # Chatter answers a message that has just been learned, which is no line to start from.
-        spots = [
-            s
-            for s in openings.holding(chain, (token,), composer.rng)
-            if _spelled_out(s.line) != asked
-        ]
-        if spots and (said := composer.from_spots(spots, chain, echoes)):
+        spots = nearest(chain.draw_spots([token.key], rng, 2 * tuning.SPOTS))
+        if said := composer.from_spots(spots, chain, echoes):
             return said
-    return composer.line(veto=echoes)
+    spots = nearest([Spot(openings.any_line(chain, rng)) for _ in range(tuning.SPOTS)])
+    return composer.from_spots(spots, chain, echoes) or composer.line(veto=echoes)
 
 
-def _weight(chain: Chain, key: str) -> float:
-    return -log(share) if (share := chain.share(key)) else _rarest(chain)
-
-
-def _rarest(chain: Chain) -> float:
-    return log(tuning.TOKENS_A_LINE * chain.lines)
+def _spoken_keys(line: Line) -> list[str]:
+    return [token.key for token in line if substance([token])]
 
 
 def _spelled_out(line: Line) -> str:
-    return f" {' '.join(letters(token.text) or token.key for token in line if substance([token]))} "
-
-
-def _answers(chain: Chain, exchanges: Sequence[Exchange]) -> tuple[list[Spot], list[float]]:
-    """The answers worth starting from, each with the words that others have too, and its chance.
-
-    Who speaks next may be talking of something else. What several answers share is no accident.
-    """
-    if not exchanges or (best := exchanges[0].likeness) < tuning.ALIKE:
-        return [], []
-    answers = [each.answer for each in exchanges if each.likeness >= tuning.NEARLY_AS_ALIKE * best]
-    having = defaultdict(list)
-    for number, answer in enumerate(answers):
-        for key in dict.fromkeys(token.key for token in answer if substance([token])):
-            having[key].append(number)
-    weights = {
-        key: _weight(chain, key) if len(numbers) > 1 else _rarest(chain)
-        for key, numbers in having.items()
-    }
-    sizes = [0.0] * len(answers)
-    for key, numbers in having.items():
-        for number in numbers:
-            sizes[number] += weights[key] ** 2
-    overlaps: list[dict[int, float]] = [defaultdict(float) for _ in answers]
-    for key, numbers in having.items():
-        for number in numbers:
-            for other in numbers:
-                if other != number:
-                    overlaps[number][other] += weights[key] ** 2
-    agreements = [
-        sum(
-            cosine
-            for other, overlap in overlaps[number].items()
-            if (cosine := overlap / sqrt(sizes[number] * sizes[other])) >= tuning.AGREEMENT
-        )
-        for number in range(len(answers))
-    ]
-    if not any(agreements) and best < tuning.SAME_QUESTION:
-        return [], []
-    telling = {key: weights[key] * (len(numbers) - 1) for key, numbers in having.items()}
-    spots = [
-        _best_stretch(answer, telling) if agreement else Spot(answer)
-        for answer, agreement in zip(answers, agreements, strict=True)
-    ]
-    return spots, [agreement + tuning.LONE_ANSWER for agreement in agreements]
-
-
-def _best_stretch(line: Line, telling: dict[str, float]) -> Spot:
-    """The start or the end of the line that tells the most, and leaves room for a join."""
-    size = max(1, min(longest_allowed_run(words_in(line)), len(line) - 1) - 1)
-    ends = Spot(line, 0, size), Spot(line, len(line) - size, len(line))
-    return max(ends, key=lambda end: sum(telling.get(t.key, 0) for t in line[end.start : end.stop]))
+    return f" {' '.join(letters(key) or key for key in _spoken_keys(line))} "

@@ -1,6 +1,7 @@
 """The generator's limits and weights. benchmarks/quality.py measures what they give."""
 
 from dataclasses import dataclass, replace
+from math import sqrt
 
 from bot.model import Style, Wildness
 
@@ -17,6 +18,7 @@ MOST_CHARACTERS = 1600  # of Discord's 2,000; the rest is for labels and notes
 DRAWS_TO_STEER = 5  # `short` and `long` take the shortest or the longest of so many lines
 
 # With few lines, the few good joins would come up again and again
+SCARCE_WHIM = 2.0  # over the root of the lines known, is the least whim
 FEW_LINES = range(8, 60)
 PART_CHANCE = 0.25  # of saying a part of a line although it could be joined
 PAIR_CHANCE = 0.5  # of saying a member's short line together with another
@@ -35,6 +37,7 @@ THIRD_SHARED_TOKEN = 0.14
 USUAL_TURN = 0.06  # times the log of how many other lines take the same next token
 SAME_START = 0.15
 SAME_END = 0.16
+EARLY_JOIN = 0.4  # times the share of the line that comes after it, less a half
 # These are chosen, since the judge would have every line longer.
 TOKEN_TOO_SHORT, TOKEN_TOO_LONG = 0.6, 0.45  # for each token off, over the tokens wanted
 TOO_COMMON, TOO_RARE = 0.08, 0.03  # for the new end's words, beside those that it replaces
@@ -45,11 +48,14 @@ JOINS_READ = 6  # the best are read in full, since only then are their words kno
 # Answering
 PROMPT_KEYS = 12  # the rarest; more add little to what a message is about
 EXCHANGES = 150  # enough for a greeting's answers to differ
-NEARLY_AS_ALIKE = 0.8  # of the best likeness: lines that are less alike are left out
-ALIKE = 0.5  # the least likeness at which answers that agree with each other are used
-SAME_QUESTION = 0.75  # and at which a lone answer is
-AGREEMENT = 0.25  # the least that counts as agreeing
-LONE_ANSWER = 0.01  # the weight of an answer that agrees with none, beside 1 for each twin
+ALIKE = 0.55  # the least likeness to the prompt of a line whose answer is used
+LIKENESS_POWER = 4  # so that an answer to the very question counts ten times one at the least
+HALF_SURE = 6.0  # the surprise of a rare word that two or three of the answers share
+LONE_ANSWERS = 0.1  # the chance of all answers that agree with none, beside 1 for a sure one
+OWN_WORDS = 0.05  # and of using none of them, but a word of the prompt
+TWIN_POWER = 0.75  # each of n equal answers has its chance divided by this power of n
+GREETING_WORDS = 2  # so short a prompt may be said back, if that is how it is answered
+LONGER = 3  # tokens by which an answer is best longer than the prompt, where none was learned
 MARK_WEIGHT = 2.0  # a word weighs minus the log of its share, from about 3 for the commonest
 TOKENS_A_LINE = 8  # roughly, to weigh a word that was never seen as one that was seen once
 TELLING_WORDS = 3  # of a prompt, tried as seeds when nothing like it was answered
@@ -70,8 +76,9 @@ class Manner:
     @staticmethod
     def of(style: Style, wildness: Wildness, lines_known: int) -> "Manner":
         manner = _MANNERS[style]
+        manner = replace(manner, whim=max(manner.whim, SCARCE_WHIM / sqrt(lines_known)))
         if lines_known in FEW_LINES:
-            return replace(manner, openings=1, whim=0.3)
+            return replace(manner, openings=1)
         if wildness is Wildness.TAME:
             return replace(manner, smooth=manner.smooth + 0.2, openings=4 * manner.openings)
         return manner

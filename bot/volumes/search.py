@@ -29,7 +29,8 @@ def positions(volume: Volume, keys: Sequence[str]) -> Numbers:
 def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Numbers]:
     """Of the answered lines that have any of the keys: their likeness, and their answers' lines.
 
-    The likeness is the cosine of the two sets of weighted keys.
+    The likeness is the cosine of the two sets of weighted keys, but a key that the line lacks
+    counts for more than one that it adds, which is often just a name.
     """
     text = volume.text
     overlap, matches = np.zeros(volume.lines), np.zeros(volume.lines, np.int32)
@@ -41,5 +42,8 @@ def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Nu
     found = ((overlap > 0) & (answers != NO_ANSWER)).nonzero()[0]
     others = text.edges[found + 1] - text.edges[found] - 1 - matches[found]
     prompt = sum(weight**2 for weight in weights.values())
-    likeness = overlap[found] / np.sqrt(prompt * (overlap[found] + others * _USUAL_WEIGHT**2))
+    covered = overlap[found] / prompt
+    likeness = covered**0.75 * np.sqrt(
+        overlap[found] / (overlap[found] + others * _USUAL_WEIGHT**2)
+    )
     return likeness, answers[found]

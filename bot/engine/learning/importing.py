@@ -155,7 +155,7 @@ def _stage(
     if begun:
         verdict = caller.call(staging.stage, server, begun, volume)
     else:
-        verdict = caller.call(staging.rehearse, server, about.corpus, volume)
+        verdict = caller.call(staging.rehearse, server, about, volume)
     learned = np.flatnonzero(verdict.admitted & (volume.headers.lines > 0))
     report.learned += len(learned)
     report.skipped += verdict.skipped

@@ -98,14 +98,15 @@ def begin(store: Store, about: About, is_upload: bool) -> Import:
 
 
 @reads_at_length
-def rehearse(store: Store, corpus: str, volume: Volume) -> Verdict:
-    return _judge(store, sources.find(store, corpus), volume)
+def rehearse(store: Store, about: About, volume: Volume) -> Verdict:
+    source = sources.find(store, about.corpus)
+    return _judge(store, source, imports.of_file(store, source, about.digest), volume)
 
 
 @writes
 def stage(store: Store, begun: Import, volume: Volume) -> Verdict:
     _touch(store, begun)
-    verdict = _judge(store, begun.source, volume)
+    verdict = _judge(store, begun.source, begun, volume)
     if not verdict.admitted.all():
         volume = making.merged([making.excerpt(volume, verdict.admitted)])
     if len(volume.headers):
@@ -114,8 +115,13 @@ def stage(store: Store, begun: Import, volume: Volume) -> Verdict:
     return verdict
 
 
-def _judge(store: Store, source: int, volume: Volume) -> Verdict:
-    return admission.judge(store, source, volume.headers, volume.message)
+def _judge(store: Store, source: int, earlier: Import | None, volume: Volume) -> Verdict:
+    headers = volume.headers
+    verdict = admission.judge(store, source, headers, volume.message)
+    if earlier and earlier.messages:
+        # Only Discord's ids are sure to be the same in a reading by another version of Babble.
+        verdict.leave_out((headers.id < 0) | headers.timed, admission.KNOWN)
+    return verdict
 
 
 def _touch(store: Store, begun: Import) -> None:
