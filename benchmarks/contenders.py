@@ -6,12 +6,13 @@ import random
 import sys
 import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from benchmarks import measure
 from bot.cli import GC_THRESHOLD
 
-LINES = 500
+LINES = 1000
 
 
 def _texts(chat):
@@ -41,20 +42,48 @@ def markovify_speak(model, common, rare):
     return {"load": load} | _lines(lambda _: text.make_sentence(), seeded, common, rare)
 
 
+def markovify_three_words(chat):
+    """As it is set to rival Babble's coherence."""
+    import markovify
+
+    text = markovify.NewlineText("\n".join(_texts(chat)), state_size=3).compile(inplace=True)
+    random.seed(1)
+    gc.set_threshold(GC_THRESHOLD)
+    return measure.each(lambda _: text.make_sentence(tries=50), range(LINES))
+
+
+def _session(database):
+    from bot.engine.running.session import Session
+    from bot.store.connection import Location
+    from bot.store.opening import connect
+
+    return Session(connect(Location(Path(database))))
+
+
 def babble_speak(database, common, rare):
-    from bot.generate.recent import Recent
+    from bot.engine.speaking import speak
+    from bot.model import TERMINAL
 
-    from bot.engine import speak
-    from bot.model import Place
-    from bot.store.connection import Location, connect, reading
-
-    db, rng, recent = connect(Location(Path(database))), random.Random(1), Recent()
+    session, rng = _session(database), random.Random(1)
 
     def say(seed):
-        with reading(db):
-            speak.speak(db, Place(0), speak.Request(seed), rng, recent)
+        session.call(speak.speak, 0, TERMINAL, speak.Request(seed), rng)
 
     return _lines(say, say, common, rare)
+
+
+def babble_reply(database, chat):
+    """Each reply has a new connection, and nothing kept from before."""
+    from bot.engine.speaking import converse
+    from bot.model import TERMINAL
+
+    rng = random.Random(1)
+    with Path(chat).open(encoding="utf-8") as file:
+        prompts = [json.loads(line)["text"] for line in islice(file, 0, 2000, 10)]
+    gc.set_threshold(GC_THRESHOLD)
+    return measure.each(
+        lambda prompt: _session(database).call(converse.answer, 0, TERMINAL, prompt, rng), prompts
+    )
 
 
 def _lines(plain, seeded, common, rare):

@@ -9,6 +9,7 @@ from bot import importers
 
 _SWAPPED = 0.35  # of the words, for another that is about as common
 _COINED = 0.6  # of the uses of words seen only once, for a word never seen
+_MARKED = 0.1  # of the words, so that most messages have some markup
 
 
 def real_messages(path):
@@ -34,6 +35,32 @@ def grown(real, seed):
     for turn in range(1, 1000):
         for text, author in real:
             yield " ".join(map(varied, text.split())), author + turn % 2 * 100_000
+
+
+def with_markup(real, seed=1):
+    """The messages as Discord would have them: with emphasis, code, links, mentions and emoji."""
+    rng = random.Random(seed)
+
+    def an_id(kinds):
+        return 900_000_000_000_000_000 + rng.randrange(kinds)
+
+    forms = [
+        lambda word: f"**{word}**",
+        lambda word: f"*{word}*",
+        lambda word: f"`{word}()`",
+        lambda word: f"||{word}||",
+        lambda word: f"{word} https://example.org/{rng.getrandbits(40):x}",
+        lambda word: f"[{word}](https://example.org/{rng.getrandbits(40):x})",
+        lambda word: f"<@{an_id(2000)}> {word}",
+        lambda word: f"{word} <:blob:{an_id(100)}>",
+        lambda word: f"{word} {rng.choice('😂💀🔥🙂👀')}",
+        lambda word: f"```py x = {word}({rng.randrange(99)}) ```",
+    ]
+
+    def marked(word):
+        return rng.choice(forms)(word) if rng.random() < _MARKED else word
+
+    return [(" ".join(map(marked, text.split())), author) for text, author in real]
 
 
 def write(real, size, path, seed=1, skip=0):

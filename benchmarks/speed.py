@@ -9,25 +9,11 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks import command_line, grow, side_by_side, through_discord
+from benchmarks import apart, command_line, grow, side_by_side, through_discord
 from benchmarks.measure import RUNS
+from benchmarks.tables import head, row
 
-PARTS = ("peers", "cobe", "live", "discord", "commands")
-
-
-def row(*cells):
-    def shown(cell):
-        if isinstance(cell, float):
-            return f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}"
-        return f"{cell:,}" if isinstance(cell, int) else cell or ""
-
-    print("|", " | ".join(map(shown, cells)), "|", flush=True)
-
-
-def head(*names):
-    print()
-    row(*names)
-    row(*["---"] * len(names))
+PARTS = ("peers", "cobe", "markup", "live", "apart", "discord", "commands")
 
 
 def chart(ratios, size, path):
@@ -62,6 +48,10 @@ async def over_the_gateway(parts, chat, more, folder):
             ]
             bare, rate, *rest = zip(*runs, strict=True)
             row(servers, median(rate), cobe, median(bare), *map(max, rest))
+    if "apart" in parts:
+        head("Beside other servers", "Figure")
+        async for figures in apart.everything(chat, grow.texts(more), folder / "apart"):
+            row(*figures)
     if "discord" in parts:
         head("Through Discord", "Median, ms", "p99, ms", "Longest stall, ms")
         async for figures in through_discord.features(chat, more, folder / "discord"):
@@ -71,7 +61,7 @@ async def over_the_gateway(parts, chat, more, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chat", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[20_000, 200_000, 1_000_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[2_000, 20_000, 200_000, 1_000_000])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--chart", type=Path, help="where to draw the last size's ratios")
     arguments = parser.parse_args()
@@ -85,8 +75,24 @@ def main():
                 rows = side_by_side.compare(chat, size, folder, "cobe" in parts)
                 for figures in rows:
                     row(*figures, figures[3] and figures[3] / figures[1])
+            if "markup" in parts and size >= side_by_side.RACED_FROM:
+                marked = grow.write(grow.with_markup(real), size, folder / "markup.jsonl")
+                head(f"{size:,} messages with markup", "Babble", "markovify", "Ratio")
+                ours, theirs = side_by_side.race(
+                    marked, folder / "markup.db", folder / "markup.json"
+                )
+                row(
+                    "Import, s",
+                    ours["seconds"],
+                    theirs["seconds"],
+                    theirs["seconds"] / ours["seconds"],
+                )
         if arguments.chart:
-            ratios = {what: theirs / ours for what, ours, peer, theirs in rows if peer != "cobe"}
+            ratios = {
+                what: theirs / ours
+                for what, ours, peer, theirs in rows
+                if peer == "markovify" and theirs
+            }
             chart(ratios, size, arguments.chart)
         more = grow.write(real, 200_000, folder / "more.jsonl", seed=2, skip=len(real) // 2)
         asyncio.run(over_the_gateway(parts, chat, more, folder))

@@ -133,6 +133,7 @@ class Joiner:
         off = (length - wanted) / wanted
         worth: NDArray[np.float64] = WEIGHTS @ np.array(features(found))
         worth -= np.maximum(tuning.TOKEN_TOO_LONG * off, -tuning.TOKEN_TOO_SHORT * off)
+        worth += tuning.KEPT_ENDING * found.same_end
         worth -= np.maximum(tuning.TOO_RARE * found.rarer, -tuning.TOO_COMMON * found.rarer)
         # One token that has ended a line is too little to tell that this one may end.
         unfit = (found.rest + found.shared < 2) | (length > 2 * tuning.MOST_TOKENS)

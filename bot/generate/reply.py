@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log
+from random import Random
 
 from bot.chain import Chain, Exchange, Spot
 from bot.generate import openings, tuning
@@ -10,7 +11,7 @@ from bot.generate.compose import Composer
 from bot.generate.gate import Said, Veto
 from bot.generate.joins import longest_allowed_run
 from bot.generate.lines import keys_of, substance, words_in
-from bot.model import Line
+from bot.model import EDGE, Line
 from bot.text.tokens import letters
 
 
@@ -43,7 +44,8 @@ def _as_answered(composer: Composer, prompt: Line, veto: Veto | None) -> Said | 
     if rng.random() * (sum(chances) + tuning.OWN_WORDS) < tuning.OWN_WORDS:
         return None
     for exchange in rng.choices(exchanges, chances, k=tuning.TRIES):
-        if said := composer.remade(_best_end(chain, exchange.answer, telling), chain, veto):
+        answer = _perhaps_longer(chain, exchange.answer, rng)
+        if said := composer.remade(_best_end(chain, answer, telling), chain, veto):
             return said
     return None
 
@@ -72,14 +74,16 @@ def _telling_keys(chain: Chain, exchanges: Sequence[Exchange]) -> dict[str, floa
         again = sum(each) - max(each)
         if again and again > (expected := tokens * chain.share(key)):
             surprise = again * log(again / expected) - again + expected  # as Poisson counts go
-            telling[key] = surprise / (surprise + tuning.HALF_SURE)
+            if (surprise := surprise - tuning.LUCK * log(len(trusts))) > 0:
+                telling[key] = surprise / (surprise + tuning.HALF_SURE)
     return telling
 
 
 def _chances(exchanges: Sequence[Exchange], telling: dict[str, float]) -> list[float]:
     """An answer counts by how much of it is telling. Twins share, so that answers differ."""
     twins = Counter(_spelled_out(exchange.answer) for exchange in exchanges)
-    lone = tuning.LONE_ANSWERS / max(1, sum(map(_trust, exchanges)))
+    # The more answers there are that do not agree, the less any of them means.
+    lone = tuning.LONE_ANSWERS / max(1, sum(map(_trust, exchanges))) ** 1.5
     chances = []
     for exchange in exchanges:
         keys = _spoken_keys(exchange.answer)
@@ -87,6 +91,17 @@ def _chances(exchanges: Sequence[Exchange], telling: dict[str, float]) -> list[f
         chance = told**2 / twins[_spelled_out(exchange.answer)] ** tuning.TWIN_POWER + lone
         chances.append(_trust(exchange) * chance)
     return chances
+
+
+def _perhaps_longer(chain: Chain, answer: Line, rng: Random) -> Line:
+    """A very short answer may go on as other short lines that open with it do."""
+    if len(answer) > tuning.GREETING_WORDS or rng.random() >= tuning.GOING_ON_CHANCE:
+        return answer
+    spots = chain.draw_spots([EDGE.key, *keys_of(answer)], rng, 3 * tuning.SPOTS)
+    longer = [
+        spot.line for spot in spots if len(answer) < len(spot.line) <= len(answer) + tuning.LONGER
+    ]
+    return rng.choice(list(dict.fromkeys(longer))) if longer else answer
 
 
 def _best_end(chain: Chain, line: Line, telling: dict[str, float]) -> Spot:

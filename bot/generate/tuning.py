@@ -32,13 +32,14 @@ ENOUGH_STARTS = 4  # a seed that has opened so many lines goes on as those did
 TRIES = 12  # lines to start from, before a part of one must do
 
 # What a join is worth, in the judge's coherence. Fit them with `python -m benchmarks.fit_joins`.
-SECOND_SHARED_TOKEN = 0.11
-THIRD_SHARED_TOKEN = 0.14
-USUAL_TURN = 0.06  # times the log of how many other lines take the same next token
-SAME_START = 0.15
-SAME_END = 0.16
-EARLY_JOIN = 0.4  # times the share of the line that comes after it, less a half
-# These are chosen, since the judge would have every line longer.
+SECOND_SHARED_TOKEN = 0.15
+THIRD_SHARED_TOKEN = 0.12
+USUAL_TURN = 0.08  # times the log of how many other lines take the same next token
+SAME_START = 0.07
+SAME_END = 0.07
+EARLY_JOIN = 0.28  # times the share of the line that comes after it, less a half
+# These are chosen so that lines cannot be told from real ones, for which the judge does not care.
+KEPT_ENDING = 0.08  # on top of SAME_END
 TOKEN_TOO_SHORT, TOKEN_TOO_LONG = 0.6, 0.45  # for each token off, over the tokens wanted
 TOO_COMMON, TOO_RARE = 0.08, 0.03  # for the new end's words, beside those that it replaces
 OPEN_MARK = 0.25  # a bracket or quote that rendering has to close or drop
@@ -47,15 +48,17 @@ JOINS_READ = 6  # the best are read in full, since only then are their words kno
 
 # Answering
 PROMPT_KEYS = 12  # the rarest; more add little to what a message is about
-EXCHANGES = 150  # enough for a greeting's answers to differ
+EXCHANGES = 300  # in a busy channel, only one in twenty may be a real answer
 ALIKE = 0.55  # the least likeness to the prompt of a line whose answer is used
 LIKENESS_POWER = 4  # so that an answer to the very question counts ten times one at the least
-HALF_SURE = 6.0  # the surprise of a rare word that two or three of the answers share
+HALF_SURE = 4.0  # the surprise of a rare word that two or three of the answers share
+LUCK = 0.5  # times the log of the number of words in all the answers, is the surprise of chance
 LONE_ANSWERS = 0.1  # the chance of all answers that agree with none, beside 1 for a sure one
 OWN_WORDS = 0.05  # and of using none of them, but a word of the prompt
 TWIN_POWER = 0.75  # each of n equal answers has its chance divided by this power of n
 GREETING_WORDS = 2  # so short a prompt may be said back, if that is how it is answered
-LONGER = 3  # tokens by which an answer is best longer than the prompt, where none was learned
+GOING_ON_CHANCE = 0.7  # that so short an answer gets a few more words, as in "hi all"
+LONGER = 3  # tokens that it may get, and by which a line on a prompt's topic is best longer
 MARK_WEIGHT = 2.0  # a word weighs minus the log of its share, from about 3 for the commonest
 TOKENS_A_LINE = 8  # roughly, to weigh a word that was never seen as one that was seen once
 TELLING_WORDS = 3  # of a prompt, tried as seeds when nothing like it was answered

@@ -105,7 +105,7 @@ class VolumeChain:
             if self._focus.lines < _SAMPLE_LINES
             else {self._focus}
         )
-        times = sum(len(search.positions(volume, keys)) for volume in around)
+        times = sum(search.prevalence(volume, keys) for volume in around)
         return times, sum(volume.lines for volume in around)
 
     def crossings(

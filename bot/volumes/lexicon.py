@@ -16,7 +16,7 @@ from bot.volumes.volume import Volume
 
 
 def uses(volume: Volume, key: str) -> int:
-    number = volume.vocabulary.number(key)
+    number = volume.number(key)
     return 0 if number == UNKNOWN else volume.uses(number)
 
 
@@ -24,7 +24,7 @@ def token(volumes: Sequence[Volume], key: str, spelling: str = "") -> Token | No
     """A key in the given spelling if that is used, and else in its usual one."""
     usual = None
     for volume in volumes:
-        if (number := volume.vocabulary.number(key)) == UNKNOWN:
+        if (number := volume.number(key)) == UNKNOWN:
             continue
         counts = volume.uses_by_spelling(number)
         for which in sorted(range(len(counts)), key=lambda which: -counts[which]):
@@ -43,7 +43,7 @@ def followers(volumes: Sequence[Volume], keys: Sequence[str]) -> Counter[str]:
         if not all(uses(volume, key) for key in keys):
             continue
         if len(keys) == 1:
-            numbers, counts = volume.part(Transitions).after(volume.vocabulary.number(keys[0]))
+            numbers, counts = volume.part(Transitions).after(volume.number(keys[0]))
         else:
             following = volume.text.keys[search.positions(volume, keys) + len(keys)]
             numbers, counts = np.unique(following, return_counts=True)

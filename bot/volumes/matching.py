@@ -24,7 +24,7 @@ def crossings(
 ) -> list[Numbers]:
     """The columns of Crossings, with the numbers of the other lines as the last."""
     text, step = volume.text.keys, -1 if backward else 1
-    numbers = list(map(volume.vocabulary.number, keys))
+    numbers = list(map(volume.number, keys))
     found = [_places(volume, [0, *numbers][at - 1 : at + 1], step, rng) for at in points]
     hits, ats = np.concatenate(found), np.repeat(points, list(map(len, found)))
 
@@ -120,7 +120,7 @@ def _end_alike(volume: Volume, others: Numbers, own: int) -> Numbers:
 
 def alike(volume: Volume, keys: Sequence[str], rng: Random) -> int:
     """Of some lines with as many tokens as this one of the volume's, the most like it."""
-    text, own = volume.text, np.array(list(map(volume.vocabulary.number, keys)))
+    text, own = volume.text, np.array(list(map(volume.number, keys)))
     as_long = (text.edges[1:] - text.edges[:-1] == len(keys) + 1).nonzero()[0]
     lines = as_long[np.frombuffer(rng.randbytes(4 * _LINES_COMPARED), np.uint32) % len(as_long)]
     theirs = text.keys[text.edges[lines, None] + np.arange(1, len(keys) + 1)]

@@ -14,7 +14,7 @@ _USUAL_WEIGHT = 5.0  # of a token that a line has and the prompt lacks: one in 1
 
 def positions(volume: Volume, keys: Sequence[str]) -> Numbers:
     """Where the keys stand in a row."""
-    numbers = list(map(volume.vocabulary.number, keys))
+    numbers = list(map(volume.number, keys))
     if UNKNOWN in numbers:
         return _NOWHERE
     text = volume.text.keys
@@ -24,6 +24,13 @@ def positions(volume: Volume, keys: Sequence[str]) -> Numbers:
     for at in others:
         found = found[text[found + at] == numbers[at]]
     return found
+
+
+def prevalence(volume: Volume, keys: Sequence[str]) -> int:
+    """How often the keys stand in a row, or more, as long as that is under 1% of the lines."""
+    numbers = list(map(volume.number, keys))
+    most = 0 if UNKNOWN in numbers else min(map(volume.uses, numbers))
+    return most if 100 * most < volume.lines else len(positions(volume, keys))
 
 
 def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Numbers]:

@@ -11,7 +11,7 @@ from bot.model import Line, Message
 from bot.text.tokens import untokenize
 from bot.volumes.counts import Answers, Prints, Rarities, Transitions, Uses
 from bot.volumes.records import Headers, Text
-from bot.volumes.vocabulary import Numbers, Vocabulary
+from bot.volumes.vocabulary import UNKNOWN, Numbers, Vocabulary
 
 Part = TypeVar("Part")
 
@@ -24,6 +24,7 @@ class Volume:
 
     def __init__(self, *parts: object) -> None:
         self._parts: dict[type, Any] = {type(part): part for part in parts}
+        self._numbers: dict[str, int] = {}  # of the keys that have come up
 
     def part(self, kind: type[Part]) -> Part:
         if kind not in self._parts:
@@ -69,6 +70,13 @@ class Volume:
         """The same as `tokens`, without the need to read the text."""
         return int(self.part(Uses).running[-1])
 
+    def number(self, key: str) -> int:
+        """Of a key, or UNKNOWN."""
+        number = self._numbers.get(key)
+        if number is None and (number := self.vocabulary.number(key)) != UNKNOWN:
+            self._numbers[key] = number
+        return number
+
     def uses(self, key: int) -> int:
         first, running = self.vocabulary.first_spellings, self.part(Uses).running
         uses: int = running.item(first.item(key + 1)) - running.item(first.item(key))
@@ -87,7 +95,9 @@ class Volume:
         text = self.text
         span = slice(text.edges.item(number) + 1, text.edges.item(number + 1))
         keys, spellings = text.keys[span].tolist(), text.spellings[span].tolist()
-        return tuple(map(self.vocabulary.token, keys, spellings))
+        line = tuple(map(self.vocabulary.token, keys, spellings))
+        self._numbers.update(zip([token.key for token in line], keys, strict=True))
+        return line
 
     def message(self, at: int) -> Message:
         first, stop = self.headers.first_lines[at : at + 2].tolist()
