@@ -25,7 +25,7 @@ PAIR_CHANCE = 0.5  # of saying a member's short line together with another
 
 # Which line is drawn
 PHRASE_TOKENS = 5  # so many from the middle of a line tell whether it is pasted
-PASTED_TIMES, PASTED_SHARE = 3, 0.02  # a long line that is commoner than both is damped to them
+PASTED_TIMES, PASTED_SHARE = 3, 0.004  # a long line that is commoner than both is damped to them
 CATCHPHRASE_SHARE = 0.1  # and a short one is damped to this share of what is said
 SPOTS = 12  # places of a seed to choose from
 ENOUGH_STARTS = 4  # a seed that has opened so many lines goes on as those did
@@ -58,7 +58,7 @@ OWN_WORDS = 0.05  # and of using none of them, but a word of the prompt
 TWIN_POWER = 0.75  # each of n equal answers has its chance divided by this power of n
 GREETING_WORDS = 2  # so short a prompt may be said back, if that is how it is answered
 GOING_ON_CHANCE = 0.7  # that so short an answer gets a few more words, as in "hi all"
-LONGER = 3  # tokens that it may get, and by which a line on a prompt's topic is best longer
+LONGER = 4  # tokens that it may get, and by which a line on a prompt's topic is best longer
 MARK_WEIGHT = 2.0  # a word weighs minus the log of its share, from about 3 for the commonest
 TOKENS_A_LINE = 8  # roughly, to weigh a word that was never seen as one that was seen once
 TELLING_WORDS = 3  # of a prompt, tried as seeds when nothing like it was answered

@@ -9,6 +9,7 @@ from bot.volumes.vocabulary import UNKNOWN, Numbers
 from bot.volumes.volume import Volume
 
 _NOWHERE = np.zeros(0, np.intp)
+_NEGLIGIBLE = 0.004  # as a share of the lines
 _USUAL_WEIGHT = 5.0  # of a token that a line has and the prompt lacks: one in 150 has its key
 
 
@@ -27,10 +28,10 @@ def positions(volume: Volume, keys: Sequence[str]) -> Numbers:
 
 
 def prevalence(volume: Volume, keys: Sequence[str]) -> int:
-    """How often the keys stand in a row, or more, as long as that is under 1% of the lines."""
+    """How often the keys stand in a row. A negligible number may be overstated."""
     numbers = list(map(volume.number, keys))
     most = 0 if UNKNOWN in numbers else min(map(volume.uses, numbers))
-    return most if 100 * most < volume.lines else len(positions(volume, keys))
+    return most if most < _NEGLIGIBLE * volume.lines else len(positions(volume, keys))
 
 
 def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Numbers]:

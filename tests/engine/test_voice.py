@@ -2,7 +2,7 @@
 
 from collections import Counter
 from random import Random
-from statistics import median
+from statistics import mean, median
 
 import pytest
 
@@ -33,8 +33,8 @@ def talk(size):
 def test_lines_are_as_long_as_the_sources_own_and_can_be_steered():
     messages = talk(2000)
     session = taught(messages)
-    short, usual, long = (median(lengths(say(session, 150, length=each))) for each in Length)
-    assert abs(usual - median(lengths(text for text, _ in messages))) <= 1
+    short, usual, long = (mean(lengths(say(session, 150, length=each))) for each in Length)
+    assert abs(usual - mean(lengths(text for text, _ in messages))) <= 1
     assert short <= usual - 2 and usual + 2 <= long
 
 
