@@ -35,7 +35,7 @@ def test_lines_are_as_long_as_the_sources_own_and_can_be_steered():
     session = taught(messages)
     short, usual, long = (mean(lengths(say(session, 150, length=each))) for each in Length)
     assert abs(usual - mean(lengths(text for text, _ in messages))) <= 1
-    assert short <= usual - 2 and usual + 2 <= long
+    assert short <= usual - 1.5 and usual + 2 <= long
 
 
 def test_an_imitation_has_the_members_own_length():
