@@ -94,15 +94,15 @@ class Composer:
         if is_scarce and self.rng.random() < tuning.PART_CHANCE:
             return self._first(self._parts(first, leads), veto)
 
-        best, worth = None, -math.inf
+        best, smoothness = None, -math.inf
         for spot in islice(itertools.chain([first], others), manner.openings):
             for draft in self._drafts(spot, partner or chain, leads):
-                if draft.worth <= worth:
+                if draft.smoothness <= smoothness:
                     break
                 if said := self.gate.passed(draft.line, veto):
-                    best, worth = said, draft.worth
+                    best, smoothness = said, draft.smoothness
                     break
-            if worth >= manner.smooth:
+            if smoothness >= manner.smooth:
                 break
         unjoined = self._halves(first, partner) if partner else self._parts(first, leads)
         return best or self._first(unjoined, veto)

@@ -24,7 +24,7 @@ class Draft(NamedTuple):
     line: Line
     run_start: int = 0  # of the last run
     longest_run: int = 0  # in words, among the runs before the last
-    worth: float = float("inf")  # that of its worst join
+    smoothness: float = float("inf")  # of its worst join, in shared tokens
 
 
 def longest_allowed_run(words: int) -> int:
@@ -101,14 +101,20 @@ class Joiner:
             at, other = found.at.item(row), found.other(row)
             turn = len(other) - found.rest.item(row)
             shared = _shared(line[:at], other[:turn])
+            new = line[:at] + other[turn:]
+            smoothness = min(shared, tuning.SMOOTHEST) - tuning.LENGTH_OFF * abs(
+                len(new) / wanted - 1
+            )
             joined = Draft(
-                line[:at] + other[turn:],
+                new,
                 at - shared,
                 max(draft.longest_run, words_in(line[draft.run_start : at])),
-                min(draft.worth, worth.item(row)),
+                min(draft.smoothness, smoothness),
             )
             if self._repairs(joined.line) > self._repairs(line):
-                put_off.append((at, joined._replace(worth=joined.worth - tuning.OPEN_MARK)))
+                put_off.append(
+                    (at, joined._replace(smoothness=joined.smoothness - tuning.OPEN_MARK))
+                )
             else:
                 yield at, joined
         yield from put_off
@@ -133,8 +139,8 @@ class Joiner:
         off = (length - wanted) / wanted
         worth: NDArray[np.float64] = WEIGHTS @ np.array(features(found))
         worth -= np.maximum(tuning.TOKEN_TOO_LONG * off, -tuning.TOKEN_TOO_SHORT * off)
-        worth += tuning.KEPT_ENDING * found.same_end
-        worth -= np.maximum(tuning.TOO_RARE * found.rarer, -tuning.TOO_COMMON * found.rarer)
+        worth += tuning.KEPT_ENDING * found.same_end + tuning.SHARED_PAIR * (found.shared > 1)
+        worth -= tuning.TOO_COMMON * np.maximum(0, -found.rarer)
         # One token that has ended a line is too little to tell that this one may end.
         unfit = (found.rest + found.shared < 2) | (length > 2 * tuning.MOST_TOKENS)
         if wanted <= _ONE_JOIN:

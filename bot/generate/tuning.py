@@ -41,10 +41,16 @@ EARLY_JOIN = 0.28  # times the share of the line that comes after it, less a hal
 # These are chosen so that lines cannot be told from real ones, for which the judge does not care.
 KEPT_ENDING = 0.08  # on top of SAME_END
 TOKEN_TOO_SHORT, TOKEN_TOO_LONG = 0.6, 0.45  # for each token off, over the tokens wanted
-TOO_COMMON, TOO_RARE = 0.08, 0.03  # for the new end's words, beside those that it replaces
-OPEN_MARK = 0.25  # a bracket or quote that rendering has to close or drop
+TOO_COMMON = 0.08  # for how much commoner the new end's words are than those that it replaces
+SHARED_PAIR = 0.15  # on top of SECOND_SHARED_TOKEN, so that it outweighs the three above
 POINTS = 6  # of a line at which joins are looked for
 JOINS_READ = 6  # the best are read in full, since only then are their words known
+
+# Between joins of different lines only their smoothness decides: the tokens that they share, less
+# these. By their whole worth, formulaic messages would win.
+SMOOTHEST = 3
+LENGTH_OFF = 2.0  # times the share by which the line is too long or too short
+OPEN_MARK = 1.5  # a bracket or quote that rendering has to close or drop
 
 # Answering
 PROMPT_KEYS = 12  # the rarest; more add little to what a message is about
@@ -71,7 +77,7 @@ class Manner:
     repeats: bool = True  # short lines and catchphrases are said as they are
     may_break_off: bool = True  # failing all else, a line may stop where none has stopped
     capital: bool = False
-    smooth: float = 0.3  # a join that is worth this much ends the search
+    smooth: float = 1.6  # a join of this smoothness ends the search
     openings: int = 3  # lines of one length that are tried for such a join
     near_copy: float = 0.0  # what it costs a short line to be mostly one learned line
     whim: float = 0.04  # how much chance is added to a join's worth
@@ -83,7 +89,7 @@ class Manner:
         if lines_known in FEW_LINES:
             return replace(manner, openings=1)
         if wildness is Wildness.TAME:
-            return replace(manner, smooth=manner.smooth + 0.2, openings=4 * manner.openings)
+            return replace(manner, smooth=manner.smooth + 1, openings=4 * manner.openings)
         return manner
 
 
