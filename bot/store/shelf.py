@@ -67,7 +67,8 @@ class _Remembered(Volume):
     def _fetch(self, kind: type[Any]) -> Any:
         def sized() -> tuple[Any, int]:
             part = self._make(kind)
-            return part, int(_GROWTH * sum(getattr(part, f.name).nbytes for f in fields(part)))
+            size = _GROWTH * sum(getattr(part, field.name).nbytes for field in fields(part))
+            return part, int(size) + (len(self.version) if isinstance(self.version, bytes) else 0)
 
         return self.store.recall((self.slot, kind.__name__), self.version, sized)
 

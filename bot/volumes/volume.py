@@ -72,8 +72,9 @@ class Volume:
 
     def number(self, key: str) -> int:
         """Of a key, or UNKNOWN."""
-        number = self._numbers.get(key)
-        if number is None and (number := self.vocabulary.number(key)) != UNKNOWN:
+        if key in self._numbers:
+            return self._numbers[key]
+        if (number := self.vocabulary.number(key)) != UNKNOWN:
             self._numbers[key] = number
         return number
 
