@@ -138,7 +138,19 @@ CREATE TABLE scans (
     PRIMARY KEY (server, channel, thread, backfill, oldest, newest)
 ) WITHOUT ROWID;
 
+-- A lap through a server's stored messages, to find what was deleted or edited in the bot's absence.
+CREATE TABLE checks (
+    server INTEGER PRIMARY KEY,
+    place INTEGER NOT NULL,  -- the channels and threads with higher ids are done
+    cursor INTEGER NOT NULL,  -- and in this one, the messages from here on
+    again INTEGER NOT NULL,  -- another lap must follow
+    heard_until INTEGER NOT NULL,  -- the last message before the latest absence
+    turn INTEGER NOT NULL  -- the server with the lowest is next
+);
+CREATE INDEX checks_by_turn ON checks (turn);
+
 -- 'commands': a digest of the slash commands that Discord was last sent.
+-- 'requests for ...': how many requests a budget of those checks had left, and when.
 CREATE TABLE notes (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL
