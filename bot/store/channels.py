@@ -51,7 +51,9 @@ class Channel:
 
     @property
     def can_be_shared(self) -> bool:
-        return not (self.seal or self.is_open)
+        """Not while Discord hides it from the bot, since it may have a seal by now."""
+        is_out_of_sight = self.kind is Kind.CHANNEL and self.readers is None
+        return not (self.seal or self.is_open or is_out_of_sight)
 
 
 @lru_cache(maxsize=1024)
