@@ -7,7 +7,7 @@ import json
 import logging
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -19,6 +19,7 @@ from discord.ext import commands
 from bot.engine import operate
 from bot.engine.running.service import Service
 from bot.errors import BabbleError
+from bot.gateway import GatewayBot
 from bot.model import LOCAL_SERVER
 from bot.settings import Settings
 
@@ -26,9 +27,12 @@ log = logging.getLogger(__name__)
 
 EXTENSIONS = (
     "cogs.failures",
+    "cogs.gate",
     "cogs.listening",
     "cogs.membership",
+    "cogs.access",
     "cogs.history",
+    "cogs.checking",
     "cogs.conversation",
     "cogs.babble",
     "cogs.chain",
@@ -40,7 +44,11 @@ EXTENSIONS = (
     "cogs.chatter",
 )
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    attach_files=True,
 )
 _PORTAL = "https://discord.com/developers/applications"
 _NO_INTENT = (
@@ -51,12 +59,17 @@ _BAD_TOKEN = (
     f"Discord refused DISCORD_TOKEN. Press Reset Token under Bot at {_PORTAL} and put the new "
     "one in .env."
 )
+_NO_CERTIFICATES = (
+    "Python cannot verify Discord's certificate. Most likely it has no root certificates: on "
+    'macOS, run "Install Certificates.command" in Python\'s folder under Applications; on Linux, '
+    "install ca-certificates. Otherwise check this computer's clock."
+)
 _BAD_SHARDS = "Discord refused the shards. Check BABBLE_SHARD_COUNT and BABBLE_SHARD_IDS."
 _CLOSE_CODES = {4004: _BAD_TOKEN, 4010: _BAD_SHARDS, 4011: _BAD_SHARDS}
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGBREAK")  # the last is Ctrl-Break, on Windows only
 
 
-class Babble(commands.AutoShardedBot):
+class Babble(GatewayBot):
     def __init__(self, settings: Settings) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -72,12 +85,10 @@ class Babble(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             shard_count=settings.shard_count,
-            shard_ids=list(settings.shard_ids) if settings.shard_ids else None,  # type: ignore[arg-type]
+            shard_ids=list(settings.shard_ids) if settings.shard_ids else None,
         )
         self.settings = settings
         self.service = Service(settings.database, settings.quota)
-        # Called for every message. A listener works too, but costs a task each time.
-        self.message_hooks: list[Callable[[discord.Message], None]] = []
         self.cooldowns: dict[object, Any] = {}
 
     async def setup_hook(self) -> None:
@@ -85,16 +96,6 @@ class Babble(commands.AutoShardedBot):
         for extension in EXTENSIONS:
             await self.load_extension(extension)
         await self._sync_commands()
-
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        if event == "message":
-            for hook in self.message_hooks:
-                try:
-                    hook(*args)
-                except Exception:  # it would end the connection
-                    log.exception("Could not handle a message")
-        if event != "message" or self.extra_events.get("on_message"):
-            super().dispatch(event, *args, **kwargs)
 
     async def on_message(self, _: discord.Message, /) -> None:
         """There are no prefix commands to look for."""
@@ -104,6 +105,11 @@ class Babble(commands.AutoShardedBot):
             await super().close()
         finally:
             await self.service.aclose()
+
+    @property
+    def invite_link(self) -> str:
+        assert self.application_id
+        return discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
 
     async def _sync_commands(self) -> None:
         """Discord limits how often commands are sent, so send them only when they have changed."""
@@ -128,6 +134,8 @@ def _explained() -> Iterator[None]:
         raise BabbleError(_CLOSE_CODES.get(error.code, other)) from None
     except discord.HTTPException as error:
         raise BabbleError(f"Discord answered with error {error.status}. Try again later.") from None
+    except aiohttp.ClientConnectorCertificateError:
+        raise BabbleError(_NO_CERTIFICATES) from None
     except (aiohttp.ClientError, TimeoutError, discord.GatewayNotFound):
         raise BabbleError("Discord cannot be reached. Check the network and try again.") from None
 
@@ -181,10 +189,7 @@ def _cancel_on_signal(task: asyncio.Task[None]) -> None:
 async def _serve(bot: Babble) -> None:
     await _log_in(bot, bot.settings)
     gc.freeze()  # full collections stall the event loop, and need not visit the code
-    assert bot.application_id
     log.info("Database: %s", bot.settings.database.path)
-    log.info(
-        "Invite link: %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)
-    )
+    log.info("Invite link: %s", bot.invite_link)
     with _explained():
         await bot.connect()

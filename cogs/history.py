@@ -4,17 +4,18 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from functools import partial
 
-import aiohttp
 import discord
 from discord.ext import commands, tasks
 
 from bot.client import Babble
-from bot.engine.learning import forget, history
+from bot.engine.learning import history
+from bot.engine.running.glance import Glance
 from bot.errors import StoreError
-from bot.model import LATEST, LOCAL_SERVER
+from bot.model import LATEST, LOCAL_SERVER, Place
 from bot.store.scans import Scan
-from cogs import messages, places
+from cogs import access, messages, places
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +28,14 @@ class History(commands.Cog):
     def __init__(self, bot: Babble) -> None:
         self.bot = bot
         self.service = bot.service
+        self._access = access.of(bot)
         self._readers: dict[int, asyncio.Task[None]] = {}
+        self._waiting: set[int] = set()  # servers to read as soon as they are available
         self._turns = asyncio.Semaphore(4)
 
     async def cog_load(self) -> None:
+        self._waiting.update(await self.service.call(history.servers_waiting, LOCAL_SERVER))
+        self.bot.arrival_hooks.append(self.on_arrival)
         self.try_again.start()
 
     async def cog_unload(self) -> None:
@@ -38,30 +43,35 @@ class History(commands.Cog):
         for reader in self._readers.values():
             reader.cancel()
 
-    @commands.Cog.listener()
-    async def on_shard_connect(self, shard: int) -> None:
-        """A new session, unlike a resumed one, does not replay what was missed."""
-        for guild in self.bot.guilds:
-            if guild.shard_id == shard:
-                await self.on_guild_unavailable(guild)
-
-    @commands.Cog.listener()
-    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self.service.post(history.note_gap, guild.id)
+    def on_arrival(self, guild: discord.Guild) -> None:
+        """Notes the gap before the server's next message can move its start."""
+        latest = _ahead(guild, self.service.settings(guild.id))
+        self.service.post(history.note_gap, guild.id, latest)
+        if latest:
+            self._waiting.add(guild.id)
 
     @commands.Cog.listener("on_guild_join")
-    @commands.Cog.listener("on_guild_available")
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if guild.id in self._waiting:
+            self._waiting.remove(guild.id)
+            await self.on_history_planned(guild)
+
     @commands.Cog.listener()
     async def on_history_planned(self, guild: discord.Guild) -> None:
         if self.bot.settings.read_messages and guild.id not in self._readers:
             self._readers[guild.id] = asyncio.create_task(self._read_all(guild.id))
 
+    @commands.Cog.listener()
+    async def on_places_reopened(self, guild: discord.Guild, _: object) -> None:
+        await self.on_history_planned(guild)
+
     @tasks.loop(minutes=1)
     async def try_again(self) -> None:
-        """Takes up scans that an error or a missing permission held up, or a full backlog made."""
+        """Takes up scans that an error or the quota held up, or a full backlog made."""
         try:
             for server in await self.service.call(history.servers_waiting, LOCAL_SERVER):
-                if guild := self.bot.get_guild(server):
+                if guild := self.bot.get_arrived(server):
                     await self.on_history_planned(guild)
         except StoreError as error:
             log.error("%s", error)
@@ -86,52 +96,33 @@ class History(commands.Cog):
 
     async def _take_turn(self, server: int, scan: Scan, listed: dict[int, discord.Thread]) -> None:
         """A failure leaves this scan for later, and holds up no other."""
-        guild = self.bot.get_guild(server)
-        if (
-            not guild
-            or guild.unavailable
-            or not await self.service.call(history.is_wanted, server, scan)
-        ):
+        guild, place = self.bot.get_arrived(server), Place(scan.channel, scan.thread)
+        if not guild or (scan.backfill and self._access.holds_up(server, place)):
             return
+        if not await self.service.call(history.is_wanted, server, scan):
+            return
+        read = partial(self._read_stretch, scan, listed)
         try:
-            await self._read(guild, scan, listed)
+            await self._access.visit(guild, place, read, listed.get(scan.place))
+        except access.PASSING_FAULTS as error:
+            log.warning("Reading channel %d paused: %s", scan.place, type(error).__name__)
         except StoreError:
             raise
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            log.warning("Reading channel %d paused: %s", scan.place, type(error).__name__)
         except Exception:
             log.exception("Reading channel %d failed", scan.place)
-        if scan.backfill:
+        if scan.backfill:  # it waits for a missing permission, while catching up does not
             self.bot.dispatch("history_read", server)
-
-    async def _read(
-        self, guild: discord.Guild, scan: Scan, listed: dict[int, discord.Thread]
-    ) -> None:
-        """Reads one stretch of a scan."""
-        try:
-            place = listed.get(scan.place) or guild.get_channel_or_thread(scan.place)
-            place = place or await guild.fetch_channel(scan.place)
-            if isinstance(place, places.Channel) and not places.lacking(place, history=True):
-                await self._read_stretch(scan, place, listed)
-                return
-        except discord.NotFound as error:
-            if not places.is_gone(error):
-                raise
-            await self.service.call(forget.place_deleted, guild.id, scan.place, scan.channel)
-            return
-        except discord.Forbidden:
-            pass
-        if not scan.backfill:  # a backfill waits for the permission
-            await self.service.call(history.give_up, guild.id, scan)
+        elif self._access.holds_up(server, place):
+            await self.service.call(history.give_up, server, scan)
 
     async def _read_stretch(
-        self, scan: Scan, place: places.Channel, listed: dict[int, discord.Thread]
+        self, scan: Scan, listed: dict[int, discord.Thread], place: places.Channel
     ) -> None:
         threads = set()
         if not scan.thread and scan.cursor == scan.newest:
             found = {thread.id: thread async for thread in _public_threads(place, scan.oldest)}
             listed |= found
-            threads = set(found)
+            threads = {each.id for each in found.values() if _may_go_beyond(each, scan.oldest)}
             if scan.backfill:  # some may have been deleted while the bot was away
                 threads |= await self.service.call(history.known_threads, place.guild.id, scan)
         speech = []
@@ -147,26 +138,36 @@ class History(commands.Cog):
         reached = replace(scan, cursor=cursor, seen=scan.seen + len(present))
         stretch = history.Findings(scan, reached, speech, present, threads)
         # The news of a lost permission can come after that page, so ask before unlearning.
-        if scan.backfill and reached.done:
+        if scan.backfill and reached.done and not isinstance(place, discord.ForumChannel):
             vanished = await self.service.call(history.vanished, place.guild.id, stretch)
-            if vanished and await _exists(place, min(vanished)):
+            if vanished and await access.exists(place, min(vanished)):
                 return
         await self.service.call(history.record, place.guild.id, stretch)
 
 
-async def _exists(place: places.Channel, message: int) -> bool:
-    """Unlike a request for history, this is refused if a permission is missing."""
-    if isinstance(place, discord.ForumChannel):
-        return False
-    try:
-        await place.fetch_message(message)
-    except discord.NotFound:
-        return False
-    return True
+def _ahead(guild: discord.Guild, settings: Glance) -> dict[int, int]:
+    """The last message of each learning channel that may have some that were not heard.
+
+    Zero for one that Discord does not list: it may be deleted, or an archived private thread.
+    """
+    learning = [home for home in settings.active if settings.is_learning(home)]
+    latest = {home: 0 for home in learning if not guild.get_channel_or_thread(home)}
+    for place in (*guild.channels, *guild.threads):
+        home = places.home_id(place)
+        if isinstance(place, places.Channel) and settings.is_learning(home):
+            last = place.last_message_id or 0
+            is_ahead = last > max(settings.active[home].heard_until, latest.get(home, 0))
+            if is_ahead and not places.lacking(place, history=True):
+                latest[home] = last
+    return latest
+
+
+def _may_go_beyond(place: places.Channel, message: int) -> bool:
+    return (place.last_message_id or LATEST) > message
 
 
 async def _older(place: places.Channel, scan: Scan) -> AsyncIterator[discord.Message]:
-    if isinstance(place, discord.ForumChannel) or (place.last_message_id or LATEST) <= scan.oldest:
+    if isinstance(place, discord.ForumChannel) or not _may_go_beyond(place, scan.oldest):
         return
     before = None if scan.cursor == LATEST else discord.Object(scan.cursor)
     async for message in place.history(limit=_STRETCH, before=before):

@@ -1,6 +1,6 @@
 """Passes messages, edits, deletions and changes of audience on to the engine."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 import discord
 from discord.ext import commands
@@ -17,6 +17,7 @@ class Listening(commands.Cog):
         self.service = bot.service
 
     async def cog_load(self) -> None:
+        self.bot.arrival_hooks.append(self.on_arrival)
         self.bot.message_hooks.append(self.on_message)
 
     def on_message(self, message: discord.Message) -> None:
@@ -29,7 +30,7 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         # Pins and link previews come as edits too, but leave the time of editing alone.
-        if event.message.edited_at:
+        if event.message.edited_at and event.guild_id in self.bot.arrived:
             self._hear(event.message)
 
     def _hear(self, message: discord.Message) -> None:
@@ -60,41 +61,35 @@ class Listening(commands.Cog):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self.service.post(forget.place_deleted, channel.guild.id, channel.id)
 
-    @commands.Cog.listener("on_guild_join")
-    @commands.Cog.listener()
-    async def on_guild_available(self, guild: discord.Guild) -> None:
+    def on_arrival(self, guild: discord.Guild) -> None:
         self._observe(guild, guild.channels)
-        listed = {each.id for each in (*guild.channels, *guild.threads)}
-        self.service.post(audiences.lose_sight, guild.id, listed)
-        # A channel that is not listed may only be closed to the bot, or be an archived thread.
-        for channel in await self.service.call(audiences.unlisted, guild.id, listed):
-            try:
-                await self.bot.fetch_channel(channel.id)
-            except discord.HTTPException as error:
-                if places.is_gone(error):
-                    self.service.post(forget.place_deleted, guild.id, channel.id)
+        self.service.post(audiences.lose_sight, guild.id, {each.id for each in guild.channels})
 
     @commands.Cog.listener()
     async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
-        self._observe(channel.guild, [channel])
+        self._changed(channel.guild, [channel])
 
     @commands.Cog.listener()
     async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
-        self._observe(channel.guild, [channel])
+        self._changed(channel.guild, [channel])
 
     @commands.Cog.listener()
     async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
-        self._observe(role.guild, role.guild.channels)
+        self._changed(role.guild, role.guild.channels)
 
     @commands.Cog.listener("on_guild_role_delete")
     @commands.Cog.listener()
     async def on_guild_role_create(self, role: discord.Role) -> None:
-        self._observe(role.guild, role.guild.channels)
+        self._changed(role.guild, role.guild.channels)
 
     @commands.Cog.listener()
     async def on_guild_update(self, before: discord.Guild, guild: discord.Guild) -> None:
         if before.owner_id != guild.owner_id:
-            self._observe(guild, guild.channels)
+            self._changed(guild, guild.channels)
+
+    def _changed(self, guild: discord.Guild, channels: Sequence[discord.abc.GuildChannel]) -> None:
+        self._observe(guild, channels)
+        self.bot.dispatch("permissions_changed", guild, channels)
 
     def _observe(self, guild: discord.Guild, channels: Iterable[discord.abc.GuildChannel]) -> None:
         seen = list(map(sightings.sighting, channels))

@@ -2,7 +2,9 @@
 
 import discord
 
+from bot.client import Babble
 from bot.errors import BabbleError
+from bot.gateway import ChannelFlag, flags_of
 from bot.model import Place
 
 Channel = (
@@ -12,7 +14,15 @@ Channel = (
     | discord.ForumChannel
     | discord.Thread
 )
-_UNKNOWN_CHANNEL = 10003
+CANNOT_SEE = "I cannot see that channel. Give me View Channel there."
+
+
+class NeedsInvite(BabbleError):
+    def __init__(self) -> None:
+        super().__init__(
+            "My commands are in this server, but I am not, so I cannot read its channels. "
+            "An admin can invite me:"
+        )
 
 
 def server_of(interaction: discord.Interaction) -> int:
@@ -27,7 +37,26 @@ def place_of(channel: discord.abc.Snowflake | None) -> Place:
     return Place(channel.id if channel else 0)
 
 
-def here(interaction: discord.Interaction) -> Place:
+def lacks_bot(interaction: discord.Interaction[Babble]) -> bool:
+    """Whether the server has the app's commands without its bot user."""
+    server = interaction.guild_id
+    return bool(server) and server not in interaction.client.arrived and not _awaited(interaction)
+
+
+def refuse_until_arrived(interaction: discord.Interaction[Babble]) -> None:
+    """Until Discord has described a server, what is stored of its permissions may be stale."""
+    if _awaited(interaction):
+        raise BabbleError("I am still connecting to this server. Try again in a moment.")
+
+
+def _awaited(interaction: discord.Interaction[Babble]) -> bool:
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    return bool(guild and guild.unavailable)
+
+
+def here(interaction: discord.Interaction[Babble]) -> Place:
+    """Where to speak."""
+    refuse_until_arrived(interaction)
     return place_of(interaction.channel)
 
 
@@ -38,14 +67,16 @@ def home_id(channel: discord.abc.Snowflake) -> int:
     return channel.id
 
 
-def chosen(interaction: discord.Interaction, channel: Channel | None) -> Channel:
+def chosen(interaction: discord.Interaction[Babble], channel: Channel | None) -> Channel:
     """The home of the channel that a command names, or of the one it was typed in."""
+    if lacks_bot(interaction):
+        raise NeedsInvite
     named = channel or interaction.channel
     home = named and interaction.guild and interaction.guild.get_channel_or_thread(home_id(named))
     if home is None and isinstance(named, discord.Thread) and named.is_private():
         raise BabbleError("I am not in that private thread. Mention me there to add me.")
-    if not isinstance(home, Channel):
-        raise BabbleError("I cannot see that channel. Give me View Channel there.")
+    if not isinstance(home, Channel) or (channel and _is_unknown(home)):
+        raise BabbleError(CANNOT_SEE)
     # Else a manager could have the bot share a channel that is hidden from them.
     if channel and not can_view(interaction.user, home):
         raise BabbleError("You cannot view that channel, so you cannot choose it.")
@@ -53,9 +84,15 @@ def chosen(interaction: discord.Interaction, channel: Channel | None) -> Channel
 
 
 def can_view(member: discord.abc.User, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
-    if isinstance(channel, discord.Thread) and channel.parent is None:
+    if _is_unknown(channel):
         return False
     return isinstance(member, discord.Member) and channel.permissions_for(member).view_channel
+
+
+def _is_unknown(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+    """Whether Discord keeps its permissions from the bot."""
+    ruling = channel.parent if isinstance(channel, discord.Thread) else channel
+    return ruling is None or ChannelFlag.OBFUSCATED in flags_of(ruling)
 
 
 def lacking(channel: Channel, *, history: bool = False) -> str:
@@ -71,8 +108,3 @@ def lacking(channel: Channel, *, history: bool = False) -> str:
 def _locked_out(channel: Channel, allowed: discord.Permissions) -> bool:
     """A voice channel's text can be read only by those who may join it."""
     return isinstance(channel, discord.channel.VocalGuildChannel) and not allowed.connect
-
-
-def is_gone(error: discord.HTTPException) -> bool:
-    """Whether Discord says that a channel does not exist, and not just that it is closed."""
-    return error.code == _UNKNOWN_CHANNEL

@@ -8,6 +8,10 @@ from bot.engine.learning.history import Progress
 from cogs.replies import Interaction, counted
 
 _SECONDS_BETWEEN_EDITS = 5
+_FULL = (
+    "It is paused, because this server's storage is full. It goes on once you remove a corpus or "
+    "forget some messages, or my owner raises `BABBLE_QUOTA_MB`."
+)
 
 
 def worded(progress: Progress) -> str:
@@ -15,7 +19,8 @@ def worded(progress: Progress) -> str:
     if not progress.channels:
         return f"Backfill finished: {seen} read."
     left = counted(progress.channels, "channel")
-    return f"Backfill: {min(progress.share, 0.99):.0%}, {seen} read, {left} to go."
+    text = f"Backfill: {min(progress.share, 0.99):.0%}, {seen} read, {left} to go."
+    return f"{text} {_FULL}" if progress.is_full else text
 
 
 @dataclass
@@ -28,11 +33,12 @@ class Watcher:
     async def show(self, progress: Progress) -> bool:
         """Edit the reply now and then. False once there is no more to show, or no way to."""
         now = discord.utils.utcnow().timestamp()
-        if progress.channels and now - self.shown_at < _SECONDS_BETWEEN_EDITS:
+        is_running = progress.channels and not progress.is_full
+        if is_running and now - self.shown_at < _SECONDS_BETWEEN_EDITS:
             return True
         self.shown_at = now
         text = worded(progress)
-        if progress.channels:
+        if is_running:
             if (gained := progress.share - self.share_at_start) > 0:
                 spent = now - self.interaction.created_at.timestamp()
                 text += f" Estimated end: <t:{int(now + spent * (1 - progress.share) / gained)}:R>."

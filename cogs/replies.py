@@ -16,6 +16,7 @@ Interaction = discord.Interaction[Babble]
 
 LIMIT = 2000
 _DEFER_AFTER = 2.0  # of the three seconds that Discord allows
+_BARE_LINK = re.compile(r"(?<!<)https?://[^\s<>]+")
 _EMOJI = re.compile(r"<a?:(\w+):(\d+)>")
 _MARKUP = re.compile(r"<(?:a?:\w+:|@[!&]?|#)\d+>|([\\*_~|`\[<>#])")
 
@@ -51,18 +52,37 @@ async def whisper(interaction: Interaction, text: str, **extras: Any) -> None:
     if not interaction.extras.pop("deferred in public", False):
         await _send(interaction, text, ephemeral=True, **extras)
         return
-    # The first follow-up would take the place of the public "thinking", and be public too.
-    await interaction.edit_original_response(content="…")
+    # The first reply takes the place of the public "thinking", and so is public too.
+    await _send(interaction, "…")
     await _send(interaction, text, ephemeral=True, **extras)
     await interaction.delete_original_response()
 
 
-async def _send(interaction: Interaction, text: str, **extras: Any) -> None:
-    text = text if len(text) <= LIMIT else text[: LIMIT - 1] + "…"
-    if interaction.response.is_done():
-        await interaction.followup.send(text, suppress_embeds=True, **extras)
-    else:
-        await interaction.response.send_message(text, suppress_embeds=True, **extras)
+async def _send(
+    interaction: Interaction, text: str, *, ephemeral: bool = False, **extras: Any
+) -> None:
+    if "file" in extras and not interaction.app_permissions.attach_files:
+        raise BabbleError(
+            "I lack the Attach Files permission here. Ask an admin for it, or try another channel."
+        )
+    is_deferred = (
+        interaction.response.type is discord.InteractionResponseType.deferred_channel_message
+    )
+    if is_deferred and "finished" not in interaction.extras:
+        if "file" in extras:
+            extras["attachments"] = [extras.pop("file")]
+        # An edit cannot suppress embeds, but brackets do.
+        text = _BARE_LINK.sub(r"<\g<0>>", text)
+        await interaction.edit_original_response(content=_fitting(text), **extras)
+        interaction.extras["finished"] = True
+        return
+    is_done = interaction.response.is_done()
+    send = interaction.followup.send if is_done else interaction.response.send_message
+    await send(_fitting(text), ephemeral=ephemeral, suppress_embeds=True, **extras)
+
+
+def _fitting(text: str) -> str:
+    return text if len(text) <= LIMIT else text[: LIMIT - 1] + "…"
 
 
 def plain(text: str) -> str:

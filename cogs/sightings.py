@@ -3,6 +3,7 @@
 import discord
 
 from bot.engine.audiences import Sighting
+from bot.gateway import ChannelFlag, flags_of
 from bot.readers import EVERYONE, Grant, Readers
 from bot.store.channels import Kind, Seal
 
@@ -14,8 +15,16 @@ def sighting(channel: discord.abc.GuildChannel | discord.Thread) -> Sighting:
         return Sighting(channel.id, None, seal, Kind.PRIVATE_THREAD, channel.parent_id)
     if isinstance(channel, discord.CategoryChannel):
         return Sighting(channel.id, kind=Kind.CATEGORY)
-    seal = Seal.AGE_RESTRICTED if getattr(channel, "nsfw", False) else Seal.NONE
-    return Sighting(channel.id, _readers(channel), seal, Kind.CHANNEL, channel.category_id or 0)
+    category = channel.category_id or 0
+    if ChannelFlag.OBFUSCATED in flags_of(channel):
+        return Sighting(channel.id, None, None, Kind.CHANNEL, category)
+    return Sighting(channel.id, _readers(channel), _seal(channel), Kind.CHANNEL, category)
+
+
+def _seal(channel: discord.abc.GuildChannel) -> Seal:
+    if getattr(channel, "nsfw", False):
+        return Seal.AGE_RESTRICTED
+    return Seal.SPOILER if ChannelFlag.SPOILER in flags_of(channel) else Seal.NONE
 
 
 def _readers(channel: discord.abc.GuildChannel) -> Readers:

@@ -34,16 +34,6 @@ def observe(store: Store, sightings: Iterable[Sighting]) -> None:
                     _save(store, replace(thread, seal=channel.seal))
 
 
-@reads
-def unlisted(store: Store, listed: Collection[int]) -> list[Channel]:
-    """The places that the bot has learned in and that Discord's list now leaves out."""
-    return [
-        channel
-        for channel in channels.every(store).values()
-        if channel.ever_learning and channel.id not in listed
-    ]
-
-
 @writes
 def lose_sight(store: Store, listed: Collection[int]) -> None:
     """Nothing is known of who reads a channel that has left Discord's list, as a hidden one may."""

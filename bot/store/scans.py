@@ -49,6 +49,12 @@ def every(store: Store) -> list[Scan]:
     return [Scan(*row[1:]) for row in rows]
 
 
+def backfilling(store: Store) -> set[int]:
+    """The channels whose backfill is not done."""
+    query = "SELECT DISTINCT channel FROM scans WHERE server = ? AND backfill AND cursor > oldest"
+    return {channel for (channel,) in store.db.execute(query, (store.server,))}
+
+
 def servers_waiting(db: Db) -> list[int]:
     return [row[0] for row in db.execute("SELECT DISTINCT server FROM scans WHERE cursor > oldest")]
 

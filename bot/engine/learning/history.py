@@ -1,14 +1,15 @@
 """Learning from history: backfills that admins ask for, and catching up after downtime."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
 
 from bot.engine import audiences
-from bot.engine.learning import forget, learn
+from bot.engine.learning import checking, forget, learn
+from bot.engine.learning.checking import Page, Span
 from bot.engine.usecase import reads, writes
-from bot.model import LATEST, SERVER, Message
+from bot.model import LATEST, SERVER, Message, Place
 from bot.store import channels, scans, shelf, sources
 from bot.store.channels import Channel
 from bot.store.scans import Scan
@@ -20,6 +21,7 @@ class Progress:
     channels: int  # still to be read
     seen: int
     share: float  # of the time that the channels have existed
+    is_full: bool = False  # the server has used up its quota, so nothing more is read
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,16 @@ def cancel_backfill(store: Store) -> bool:
 
 
 @writes
-def note_gap(store: Store) -> None:
-    """Plan to catch up on the server's learning channels, from the last that was heard in each."""
-    for channel in audiences.learning(store):
-        _plan_catch_up(store, channel, channel.heard_until)
+def note_gap(store: Store, latest: Mapping[int, int]) -> None:
+    """The bot has been away: plan to check what it has stored, and to catch up.
+
+    `latest` has the last message of each channel that may be ahead, or zero if that is not known.
+    """
+    checking.plan(store)
+    for channel in audiences.learning(store) if latest else ():
+        if channel.id in latest and not 0 < latest[channel.id] <= channel.heard_until:
+            _plan_catch_up(store, channel, channel.heard_until)
+            channels.mark_heard(store, channel.id, latest[channel.id])  # it may have been deleted
 
 
 def note_missed(store: Store, message: Message) -> None:
@@ -74,7 +82,8 @@ def _plan_catch_up(store: Store, channel: Channel, after: int) -> None:
 
 @reads
 def waiting(store: Store) -> list[Scan]:
-    return [scan for scan in scans.every(store) if not scan.done]
+    """Nothing while the server is full, since what was read then would be skipped."""
+    return [] if learn.is_full(store) else [scan for scan in scans.every(store) if not scan.done]
 
 
 @reads
@@ -102,23 +111,16 @@ def known_threads(store: Store, scan: Scan) -> set[int]:
 def vanished(store: Store, findings: Findings) -> set[int]:
     """The learned messages that belong among the findings and are not there."""
     scan = findings.scan
-    # Nothing in a place is older than the place, which bounds the search.
-    first, last = max(findings.reached.cursor, scan.place), scan.cursor - 1
-    ids: set[int] = set()
-    for stored in shelf.holding(store, sources.find(store, SERVER), first, last):
-        headers = stored.headers
-        there = headers.having(lambda origin: (origin.thread or origin.channel) == scan.place)
-        there &= stored.present & ~headers.timed & (first <= headers.id) & (headers.id <= last)
-        ids.update(headers.id[there].tolist())
-    return ids - findings.present
+    span = Span(Place(scan.channel, scan.thread), findings.reached.cursor, scan.cursor)
+    return checking.vanished(store, Page(span, findings.present), sources.find(store, SERVER))
 
 
 @writes
 def record(store: Store, findings: Findings) -> None:
-    """Learn the findings and note how far the scan is, unless it was cancelled meanwhile."""
+    """Learn the findings and note how far the scan is, unless it must stop or pause by now."""
     scan, reached = findings.scan, findings.reached
     channel = channels.get(store, scan.channel)
-    if not (channel and scans.is_current(store, scan)):
+    if not (channel and is_wanted(store, scan)):
         return
     for thread in findings.threads:
         scans.save(store, replace(scan, thread=thread))
@@ -160,6 +162,7 @@ def progress(store: Store) -> Progress | None:
         len({scan.channel for scan in planned if not scan.done}),
         sum(scan.seen for scan in planned),
         1 - left / sum(spans),
+        learn.is_full(store),
     )
 
 

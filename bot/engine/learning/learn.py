@@ -9,8 +9,11 @@ import numpy as np
 from bot.engine.learning import admission
 from bot.engine.usecase import writes
 from bot.model import SERVER, Message
-from bot.store import channels, ledger, shelf, sources
+from bot.store import channels, ledger, scans, shelf, sources
 from bot.store.scope import Store
+from bot.store.shelf import Stored
+from bot.text.clean import clean
+from bot.text.tokens import tokenize
 from bot.volumes.records import Headers
 
 
@@ -28,6 +31,10 @@ def hear(store: Store, messages: Sequence[Message]) -> None:
     ]
     if edits := [message for message in messages if message.edited]:
         follow_edits(store, edits)
+        # A backfill may have fetched their old wording already, which these then keep out.
+        awaited = scans.backfilling(store) & since.keys()
+        past = [each for each in edits if each.home in awaited and each.id < since[each.home]]
+        learn(store, [msgspec.structs.replace(each, past=True) for each in past])
     learn(store, new)
     for home, newest in {message.home: message.id for message in new}.items():
         channels.mark_heard(store, home, newest)
@@ -44,7 +51,7 @@ def follow_edits(store: Store, edits: Sequence[Message]) -> None:
         for at in np.flatnonzero(outdated).tolist():
             before = old.message(at)
             edit = latest[before.id]
-            if edit.edited > before.edited:
+            if edit.edited > before.edited and not _was_imported_as(stored, at, edit):
                 after = msgspec.structs.replace(before, text=edit.text, edited=edit.edited)
                 replacements.setdefault(stored.source, []).append(after)
             else:
@@ -55,6 +62,13 @@ def follow_edits(store: Store, edits: Sequence[Message]) -> None:
             learn(store, [each for each in messages if _is_learning(store, each.home)])
         # A blank takes the place of any that was not learned, so that its old version stays out.
         _admit(store, source, [msgspec.structs.replace(each, text="") for each in messages])
+
+
+def _was_imported_as(stored: Stored, at: int, edit: Message) -> bool:
+    """A file may have a message's latest wording without the time of its edit."""
+    if not stored.origins[stored.headers.origin[at]].import_id:
+        return False
+    return tokenize(stored.message(at).text) == tokenize(clean(edit.text))
 
 
 def _is_learning(store: Store, home: int) -> bool:
