@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import discord
 
+from bot.gateway import GatewayBot
 from cogs.sightings import sighting
 
 SERVER, ROLES, NAMED, STRANGER = 1, [11, 12, 13, 14], [21, 22], 23
@@ -43,7 +44,7 @@ def generated(rng):
         }
         for number in range(5)
     ]
-    state = discord.Client(intents=discord.Intents.none())._connection
+    state = GatewayBot(command_prefix="", intents=discord.Intents.none())._connection
     state.user = SimpleNamespace(id=99)
     data = {"id": SERVER, "owner_id": 98, "roles": roles, "channels": channels}
     return discord.Guild(data=data, state=state)
