@@ -1,6 +1,7 @@
 """Every test ends with the checks that must hold whatever the bot was asked."""
 
 import logging
+import re
 from contextlib import aclosing
 
 import discord
@@ -41,10 +42,8 @@ async def world(tmp_path, errors):
         assert 0 < len(body["content"].strip()) <= len(body["content"]) <= 2000
         assert body["allowed_mentions"] == discord.AllowedMentions.none().to_dict()
         assert not body.get("embeds")
-        assert (
-            "://" not in body["content"]
-            or body["flags"] & discord.MessageFlags.suppress_embeds.flag
-        )
+        if not body.get("flags", 0) & discord.MessageFlags.suppress_embeds.flag:
+            assert "://" not in re.sub(r"<https?://[^\s>]+>", "", body["content"])
     with world.session() as session:
         assert_counted_rightly(session)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import replace
 from itertools import count
@@ -14,6 +15,7 @@ from simcord.backend import serializers
 from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 from simcord.enums import ChannelType, OverwriteType
+from simcord.gateway import FakeGateway
 
 from bot.client import Babble
 from bot.engine.running.session import Session
@@ -35,16 +37,23 @@ class World:
 
     def __init__(self, settings):
         self.settings = settings
-        self.age_restricted = set()
+        self.channel_fields = defaultdict(dict)  # that simcord has none of, by channel
+        self.unheard = set()  # servers of which Discord passes on nothing but commands
         self._exits = AsyncExitStack()
 
     async def start(self):
-        plain_payload = serializers.channel_payload
+        plain_payload, plain_feed = serializers.channel_payload, FakeGateway.feed
 
-        def payload(backend, channel):  # simcord has no age restriction of its own
-            return {**plain_payload(backend, channel), "nsfw": channel.id in self.age_restricted}
+        def payload(backend, channel):
+            return {**plain_payload(backend, channel), **self.channel_fields[channel.id]}
+
+        def feed(gateway, event, data):
+            server = int(data.get("guild_id") or data.get("id") or 0)
+            if event == "INTERACTION_CREATE" or server not in self.unheard:
+                plain_feed(gateway, event, data)
 
         self._exits.enter_context(patch.object(serializers, "channel_payload", payload))
+        self._exits.enter_context(patch.object(FakeGateway, "feed", feed))
         # Not simcord.run, which must end in the context that it began in, as no fixture does.
         self.env = simcord.Env(Babble(self.settings), settle_timeout=50)
         self._exits.push_async_callback(self.env.shutdown)
@@ -70,6 +79,20 @@ class World:
         server = Server(self, self.env.create_guild(**options))
         await self.env.settle()
         return server
+
+    async def server_without_bot(self):
+        """One that has only the app's commands."""
+        async with self.offline():
+            server = Server(self, self.env.create_guild())
+            self.unheard.add(server.id)
+        return server
+
+    @asynccontextmanager
+    async def between_sessions(self):
+        await self.bot.get_shard(0).disconnect()
+        self._backend.advance_clock(1)
+        yield
+        await self.reconnect()
 
     @asynccontextmanager
     async def offline(self, seconds=1, **settings):
@@ -107,7 +130,11 @@ class World:
         await self.env.advance_time(seconds)
 
     async def wait_hours(self, hours):
-        await self.bot.remove_cog("History")  # each of its turns, one a minute, costs simcord 50 ms
+        for cog in (
+            "History",
+            "Checking",
+        ):  # each of their turns, one a minute, costs simcord 50 ms
+            await self.bot.remove_cog(cog)
         await self.wait(hours * 3600 + 1)
 
     def stall_history(self, after_pages):
@@ -121,6 +148,18 @@ class World:
 
         self.bot.http.logs_from = stalling
         return resumed
+
+    def delay_history(self):
+        """Hold back the pages that Discord has already answered with, until the event is set."""
+        fetch, delivered = self.bot.http.logs_from, asyncio.Event()
+
+        async def delayed(*args, **kwargs):
+            page = await fetch(*args, **kwargs)
+            await self.env.external_wait(delivered.wait(), reason="the network is slow")
+            return page
+
+        self.bot.http.logs_from = delayed
+        return delivered
 
     def history_requests(self):
         return [
@@ -163,6 +202,10 @@ class Server:
     def join(self, name, *roles, bot=False):
         return self.guild.add_member(self._env.create_user(name, bot=bot), roles=roles)
 
+    def join_as_administrator(self):
+        powers = discord.Permissions(administrator=True)
+        return self.join("chief", self.guild.create_role("chiefs", permissions=powers))
+
     # What people do
 
     async def say(self, *texts, where=None, by=None, **options):
@@ -182,6 +225,10 @@ class Server:
         """The reply to a slash command, by the admin unless another member is named."""
         result = await (by or self.admin).slash(where or self.general, command, **options)
         return _reply(result)
+
+    def any_channel_can_be_named(self):
+        """Discord takes a channel's id too, while simcord takes only what its picker would show."""
+        return patch("simcord.interactions.channel_accessible", lambda *_, **__: True)
 
     async def click(self, reply, label, by=None):
         return _reply(await (by or self.admin).click(reply, label=label))
@@ -240,6 +287,9 @@ class Server:
         """The stored messages of all audiences, oldest first."""
         with self.world.session() as session:
             return exported(session, self.id, source)
+
+    def message_ids(self):
+        return list(self._backend.messages[self.general.id])
 
     def bot_posts(self, where=None):
         """What the bot has said in a channel other than in reply to a command."""
@@ -304,6 +354,37 @@ class Server:
             overwrites.insert(0, Overwrite(self.id, OverwriteType.ROLE, deny=view))
         await self._set_overwrites(channel, *overwrites)
 
+    async def allow_only(self, channel, *roles):
+        """Let some roles view a channel, and nobody else, not even the bot."""
+        view = discord.Permissions(view_channel=True).value
+        overwrites = [Overwrite(role, OverwriteType.ROLE, allow=view) for role in roles]
+        denial = Overwrite(self.id, OverwriteType.ROLE, deny=view)
+        await self._set_overwrites(channel, denial, *overwrites)
+
+    async def give_bot(self, role):
+        """Discord tells a bot of its own roles, while simcord asks for the members intent."""
+        with patch("simcord.intents.required_intent", return_value=None):
+            self._backend.add_member_role(self.id, self._bot_id, role.id)
+        await self._env.settle()
+
+    @asynccontextmanager
+    async def out_of_thread(self, thread):
+        """For a while the bot is not in a private thread."""
+        self._backend.add_thread_member(thread.id, self._bot_id)
+        self._backend.remove_thread_member(thread.id, self._bot_id)
+        await self._env.settle()
+        with self._unheard():
+            yield
+        self._backend.add_thread_member(thread.id, self._bot_id)
+        await self._env.settle()
+
+    @contextmanager
+    def _unheard(self):
+        self.world.unheard.add(self.id)
+        self._backend.advance_clock(1)
+        yield
+        self.world.unheard.remove(self.id)
+
     async def deny_bot(self, channel, *permissions):
         flags = discord.Permissions(**dict.fromkeys(permissions, True)).value
         await self._set_overwrites(channel, Overwrite(self._bot_id, OverwriteType.MEMBER, 0, flags))
@@ -318,6 +399,28 @@ class Server:
         """Shut the bot out, and leave the channel out of the list that it gets when it starts."""
         await self.deny_bot(channel, "view_channel")
         self._model.channel_ids.remove(channel.id)
+
+    async def obfuscate(self, channel):
+        """Shut the bot out, and show it the channel with made-up fields."""
+        view = str(discord.Permissions(view_channel=True).value)
+        denial = {"id": str(self.id), "type": 0, "allow": "0", "deny": view}
+        self.world.channel_fields[channel.id] = {
+            "flags": 1 << 17,
+            "permission_overwrites": [denial],
+        }
+        await self.deny_bot(channel, "view_channel")
+
+    @asynccontextmanager
+    async def shut_out(self, channel, *, listed=True):
+        """For a while the bot cannot view a channel, or hear what happens in it and its threads."""
+        if listed:
+            await self.deny_bot(channel, "view_channel")
+        else:
+            async with self.world.offline():
+                await self.withhold(channel)
+        with self._unheard():
+            yield
+        await self.open_up(channel)
 
     async def open_up(self, channel):
         await self._set_overwrites(channel)
@@ -335,8 +438,13 @@ class Server:
         await self._env.settle()
 
     async def restrict_age(self, channel, restricted=True):
-        change = set.add if restricted else set.discard
-        change(self.world.age_restricted, channel.id)
+        await self._change(channel, nsfw=restricted)
+
+    async def mark_as_spoiler(self, channel, marked=True):
+        await self._change(channel, flags=marked << 21)
+
+    async def _change(self, channel, **fields):
+        self.world.channel_fields[channel.id] |= fields
         self._backend.announce_channel_update(channel.id)
         await self._env.settle()
 
@@ -369,6 +477,18 @@ class Server:
 
     async def outage(self):
         await self.deliver([("GUILD_DELETE", {"id": str(self.id), "unavailable": True})])
+
+    @asynccontextmanager
+    async def in_an_outage(self):
+        await self.outage()
+        with self._unheard():
+            yield
+        await self.world.announce_servers()
+
+    async def remove_bot_user(self):
+        """The app's commands stay."""
+        await self.deliver([("GUILD_DELETE", {"id": str(self.id)})])
+        self.world.unheard.add(self.id)
 
     async def remove_bot(self, *, announced=True):
         del self._backend.guilds[self.id]

@@ -257,3 +257,12 @@ async def test_a_report_shows_what_was_learned_and_warns_of_another_style(server
     await server.upload("videos", TITLES)
     reply = (await server.upload("videos", STORY)).content
     assert "\n> It rained." in reply and "the corpus held lines" in reply
+
+
+async def test_only_managers_are_offered_file_and_corpus_names(world, server):
+    await server.upload("tales", ["once upon a time"], "grievances.txt")
+    for command in await world.bot.tree.fetch_commands():
+        server.guild.set_command_permissions(command.id, {server.member: True})
+    for command, option in (("corpus undo", "number"), ("corpus remove", "name")):
+        assert await server.admin.autocomplete(server.general, command, option, "")
+        assert not await server.member.autocomplete(server.general, command, option, "")

@@ -67,8 +67,9 @@ async def test_a_backfill_leaves_babble_responsive_and_resumes_after_a_restart(w
     before = len(world.history_requests())
     await world.restart()
     assert old_server.learned() == HISTORY
-    assert len(world.history_requests()) - before < 10
-    assert "Backfill finished" in (await old_server.run("learning status")).content
+    asked = [request.params.get("before") for request in world.history_requests()[before:]]
+    assert world.history_requests()[0].params["before"] not in asked
+    assert "Backfill finished: 1,301" in (await old_server.run("learning status")).content
 
 
 async def test_progress_comes_with_an_estimate(world, new_server):
@@ -120,18 +121,54 @@ async def test_an_error_in_one_channel_holds_up_no_other_and_is_tried_again(worl
     assert server.learned() == ["from the first", "from the second"]
 
 
-async def test_a_second_backfill_applies_what_changed_while_offline(world, server):
+async def test_a_second_backfill_applies_changes_whose_events_never_came(world, server):
     thread = await server.thread()
     await server.say("left alone")
     edited, deleted = await server.say("first draft"), await server.say("a mistake")
     await server.say("in a doomed thread", where=thread)
-    async with world.offline():
-        await server.member.edit(edited, "final draft")
-        await server.member.delete(deleted)
-        await server.delete_channel(thread)
+    await server.archive(thread)
+    world.unheard.add(server.id)
+    await server.member.edit(edited, "final draft")
+    await server.member.delete(deleted)
+    await server.delete_channel(thread)
     reply = await server.run("learning backfill")
     assert server.learned() == ["left alone", "final draft"]
     assert "Backfill finished" in reply.content
+
+
+async def test_a_change_wins_over_the_page_that_a_backfill_has_fetched(world, new_server):
+    server = new_server
+    edited, emptied, deleted = [await server.say(text) for text in ("draft", "slip", "mistake")]
+    await server.run("learning on")
+    delivered = world.delay_history()
+    await server.run("learning backfill")
+    await server.member.edit(edited, "final wording")
+    await server.member.edit(emptied, "||hidden||")
+    await server.member.delete(deleted)
+    delivered.set()
+    await world.env.settle()
+    assert server.learned() == ["final wording"]
+
+
+async def test_a_backfill_of_a_full_server_pauses_and_says_why(world, old_server):
+    await old_server.upload("tales", ["these take the room"])
+    await world.restart(quota=1)
+    assert "storage is full" in (await old_server.run("learning backfill")).content
+    assert "storage is full" in (await old_server.run("learning status")).content
+    await world.restart(quota=1e9)
+    assert old_server.learned() == HISTORY
+
+
+async def test_a_backfill_skips_nothing_if_the_server_fills_up_while_it_reads(world, old_server):
+    await world.restart(quota=1)
+    delivered = world.delay_history()
+    reply = await old_server.run("learning backfill")
+    await old_server.flood(["these take the room"] * 2000)
+    delivered.set()
+    await world.env.settle()
+    assert "storage is full" in reply.content
+    await world.restart(quota=1e9)
+    assert set(HISTORY) <= set(old_server.learned())
 
 
 async def test_a_missing_permission_is_named_with_its_channel_and_wipes_nothing(server):
@@ -187,9 +224,8 @@ async def test_after_downtime_it_catches_up_by_itself(world, server):
 
 
 async def test_it_catches_up_after_an_outage_and_after_a_new_session(world, server):
-    await world.bot.get_shard(0).disconnect()
-    await server.say("while disconnected")
-    await world.reconnect()
+    async with world.between_sessions():
+        await server.say("while disconnected")
     assert server.learned() == ["while disconnected"]
     await server.outage()
     await server.come_back(said_meanwhile=["during the outage"])
@@ -214,3 +250,14 @@ async def test_a_full_backlog_loses_nothing(world, server, monkeypatch):
     assert len(server.learned()) < 150
     await world.wait(61)
     assert server.learned() == chatter(150)
+
+
+async def test_it_catches_up_on_an_active_thread_and_asks_nothing_of_a_quiet_channel(world, server):
+    thread, quiet = await server.thread(), await server.channel(learning=True)
+    await server.member.delete(await server.say("the last, and gone", where=quiet))
+    await world.restart()
+    before = len(world.env.http_requests)
+    async with world.offline():
+        await server.say("only in a thread", where=thread)
+    assert server.learned() == ["only in a thread"]
+    assert not any(str(quiet.id) in each.path for each in world.env.http_requests[before:])

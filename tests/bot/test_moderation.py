@@ -73,3 +73,21 @@ async def test_a_mute_is_for_one_server_and_can_be_lifted(world, server):
     assert not (await (await world.server()).run("babble")).ephemeral
     await server.run("chatter mute", minutes=0)
     assert not (await server.run("babble")).ephemeral
+
+
+async def test_a_blocked_word_is_blocked_however_it_is_spelled(server):
+    spellings = [
+        "frobniks",
+        "fr0bnik",
+        "frobnikkk",
+        "fröbnik",
+        "frob-nik",
+        "fr\u043ebnik",
+        "zorbly",
+    ]
+    await server.flood([*(f"what a {each}" for each in spellings), "what a class"])
+    assert len(await server.chart("what a")) == len(spellings) + 1
+    await server.run("blocklist add", words="frobnik, zorb*, ass")
+    assert await server.chart("what a") == {"class": 1}
+    assert set(await server.lines(5, seed="what", wildness="wild")) == {"what a class"}
+    assert await server.suggestions("what a fr") == []

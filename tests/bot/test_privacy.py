@@ -99,3 +99,18 @@ async def test_nobody_else_can_have_a_message_forgotten(server):
     reply = await server.use_menu(MENU, await server.say("keep this"), server.other)
     assert reply.ephemeral and "Only its author" in reply.content
     assert server.learned() == ["keep this"]
+
+
+@pytest.mark.parametrize("way", ["privacy forget", "privacy optin", "Forget this message"])
+async def test_forgetting_has_a_rate_limit_but_opting_out_has_none(world, server, way):
+    await world.restart(cooldown=15)
+    message = await server.say("soon regretted")
+
+    async def use():
+        if way == "Forget this message":
+            return await server.use_menu(way, message, server.member)
+        return await server.run(way, by=server.member)
+
+    refused = ["catch my breath" in (await use()).content for _ in range(11)]
+    assert refused == [False] * 10 + [True]
+    assert "opted out" in (await server.run("privacy optout", by=server.member)).content

@@ -82,3 +82,14 @@ async def test_a_bug_gives_a_short_private_reply_and_a_log_entry_without_text(
     record.exc_text = None  # pytest's own handler has left its wording there
     entry = Discreet([]).format(record)
     assert "KeyError" in entry and "confidential" not in entry + reply.content
+
+
+async def test_a_deferred_reply_is_finished_by_an_edit_with_its_file_and_no_unfurling(
+    world, server
+):
+    await server.say("mine alone")
+    assert (await server.run("privacy export", by=server.member)).attachments
+    reply = await server.upload("tales", ["once upon a time"], "see https://example.com/a.txt")
+    assert "<https://example.com/a.txt" in reply.content
+    methods = {each.method for each in world.env.http_requests if "/webhooks/" in each.path}
+    assert methods == {"PATCH"}

@@ -76,3 +76,22 @@ async def test_lyrics_are_split_by_line_and_prose_by_sentence(server):
     sentence = "Mr. Reed climbed the hill behind the harbour with a basket of warm bread."
     wrapped = "Nobody in the village had seen the boats come home before dawn."
     assert {sentence, wrapped} <= set(server.learned("story"))
+
+
+@pytest.mark.parametrize(
+    ("lead", "secret"),
+    [
+        ("ring me on", "415-555-0132"),
+        ("my card is", "4111111111111111"),
+        ("paste in", "`sk-" + "Qm7Xc2Lp9Vt4Hs8Bn3Kd" * 2 + "`"),
+        ("the wifi password is", "Tr0ub4dor"),
+    ],
+)
+async def test_a_secret_is_not_learned_or_suggested(world, server, lead, secret):
+    await server.say(f"{lead} {secret}", "we won 21-14 for $4.50")
+    await server.upload("notes", [f"{lead} {secret}"])
+    assert server.learned() == [lead, "we won 21-14 for $4.50"]
+    assert server.learned("notes") == [lead]
+    secret = secret.strip("`")
+    assert await server.suggestions(secret[:3]) == []
+    assert secret.encode() not in world.stored_bytes()

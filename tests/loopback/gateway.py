@@ -8,6 +8,7 @@ from contextlib import suppress
 from aiohttp import web
 
 _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _ACK = 1, 2, 6, 9, 10, 11
+_FIRST_CLOSE_CODE = 1000
 
 
 class Session:
@@ -45,6 +46,7 @@ class Gateway:
         self.sessions: dict[int, Session] = {}  # by shard
         self.logins = self.resumes = 0
         self.refusal = 0  # a close code that answers every login
+        self.faults: list[int] = []  # for the next connections: a status, or a close code
         self._greet = greet
 
     def dispatch(self, server: int, event: str, data: str) -> None:
@@ -64,9 +66,15 @@ class Gateway:
             elif session.transport:
                 session.transport.abort()
 
-    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        fault = self.faults.pop(0) if self.faults else 0
+        if 0 < fault < _FIRST_CLOSE_CODE:
+            return web.Response(status=fault)
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
+        if fault:
+            await socket.close(code=fault)
+            return socket
         pump = None
         try:
             await socket.send_json({"op": _HELLO, "d": {"heartbeat_interval": 41_250}})

@@ -1,7 +1,7 @@
 """Runs a program with discord.py pointed at the stand-in.
 
-python launch.py PORT babble run
-python launch.py PORT some_bot.py ARGUMENT...
+python launch.py ORIGIN babble run
+python launch.py ORIGIN some_bot.py ARGUMENT...
 """
 
 import runpy
@@ -10,13 +10,14 @@ import sys
 
 import discord
 import yarl
+from discord.backoff import ExponentialBackoff
 from discord.gateway import DiscordWebSocket
 from discord.state import ConnectionState
 
 
-def point_at(port: str) -> None:
-    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api"
-    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
+def point_at(origin: str) -> None:
+    discord.http.Route.BASE = f"{origin}/api"
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"{origin.replace('http', 'ws')}/gateway")
 
     # The stand-in's address needs no look-up, so any look-up is on its way to a real host.
     def refuse(host, *_, **__):
@@ -26,7 +27,7 @@ def point_at(port: str) -> None:
 
 
 def skip_pauses() -> None:
-    """discord.py waits 5 s between logins and 2 s for late servers; the stand-in needs neither."""
+    """discord.py pauses between logins, after failures and for late servers; here it need not."""
     create = ConnectionState.__init__
 
     async def no_pause(*_, **__):
@@ -34,6 +35,7 @@ def skip_pauses() -> None:
 
     ConnectionState.__init__ = lambda self, **given: create(self, guild_ready_timeout=0.1, **given)
     discord.Client.before_identify_hook = no_pause
+    ExponentialBackoff.delay = lambda self: 0.05
 
 
 if __name__ == "__main__":

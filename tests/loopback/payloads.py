@@ -5,14 +5,16 @@ from dataclasses import dataclass
 BOT = 900_000_000_000_000_001  # the application's id too
 MEMBER = 800_000_000_000_000_001
 _MOMENT = "2024-01-01T00:00:00+00:00"
-_VIEW_SEND_AND_HISTORY = str(1 << 10 | 1 << 11 | 1 << 16)
+VIEW, SEND, ATTACH, HISTORY = 1 << 10, 1 << 11, 1 << 15, 1 << 16
+_USUAL = VIEW | SEND | ATTACH | HISTORY
+_OBFUSCATED = 1 << 17
 _MANAGE_SERVER = 1 << 5
 _CONTENT_INTENT = 1 << 19
 
 
 @dataclass(frozen=True)
 class Channel:
-    """A public text channel."""
+    """A channel or thread."""
 
     server: int
     id: int
@@ -58,6 +60,21 @@ def channel(place: Channel, last_message: int | None = None) -> dict:
     }
 
 
+def obfuscated(whole: dict) -> dict:
+    """A channel as the gateway shows it to a bot that cannot view it."""
+    denial = {"id": whole["guild_id"], "type": 0, "allow": "0", "deny": str(VIEW)}
+    kept = {name: whole[name] for name in ("id", "guild_id", "type", "position")}
+    return kept | {"name": "___hidden___", "flags": _OBFUSCATED, "permission_overwrites": [denial]}
+
+
+def archived_thread(parent: Channel) -> dict:
+    """What it has beyond a channel."""
+    archive = {"archived": True, "archive_timestamp": _MOMENT, "auto_archive_duration": 60}
+    counts = {"message_count": 0, "member_count": 0}
+    ids = {"parent_id": str(parent.id), "owner_id": str(MEMBER)}
+    return {"type": 11, "thread_metadata": archive} | counts | ids
+
+
 def server(server_id: int, channels: list[dict]) -> dict:
     return {
         "id": str(server_id),
@@ -65,15 +82,13 @@ def server(server_id: int, channels: list[dict]) -> dict:
         "unavailable": False,
         "owner_id": str(MEMBER),
         "member_count": 2,
-        "roles": [
-            {"id": str(server_id), "name": "@everyone", "permissions": _VIEW_SEND_AND_HISTORY}
-        ],
+        "roles": [{"id": str(server_id), "name": "@everyone", "permissions": str(_USUAL)}],
         "members": [membership() | {"user": user(BOT)}],
         "channels": channels,
     }
 
 
-def message(place: Channel, message_id: int, text: str, author: int) -> dict:
+def message(place: Channel, message_id: int, text: str, author: int, edited: str = "") -> dict:
     return {
         "id": str(message_id),
         "channel_id": str(place.id),
@@ -83,7 +98,7 @@ def message(place: Channel, message_id: int, text: str, author: int) -> dict:
         "author": user(author),
         "member": membership(),
         "timestamp": _MOMENT,
-        "edited_timestamp": None,
+        "edited_timestamp": edited or None,
         "tts": False,
         "pinned": False,
         "mention_everyone": False,
@@ -111,7 +126,7 @@ def interaction(
     command, _, subcommand = name.partition(" ")
     if subcommand:
         given = [{"name": subcommand, "type": 1, "options": given}]
-    permissions = str(int(_VIEW_SEND_AND_HISTORY) | _MANAGE_SERVER)
+    permissions = str(_USUAL | _MANAGE_SERVER)
     return {
         "id": str(interaction_id),
         "token": str(interaction_id),
@@ -121,7 +136,7 @@ def interaction(
         "guild_id": str(place.server),
         "channel": channel(place),
         "member": membership() | {"user": user(member), "permissions": permissions},
-        "app_permissions": _VIEW_SEND_AND_HISTORY,
+        "app_permissions": str(_USUAL),
         "attachment_size_limit": 10 << 20,
         "data": {"id": "1", "name": command, "type": 1, "options": given, "resolved": resolved},
     }

@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+import ssl
 import sys
 import time
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -38,15 +39,22 @@ class Reply:
 
 
 class Discord:
-    def __init__(self, shards: int = 1) -> None:
+    def __init__(self, shards: int = 1, tls: ssl.SSLContext | None = None) -> None:
         self.shards = shards  # as recommended to a bot that sets no count
         self.content_intent = True
         self.gateway = Gateway(self._greet)
         self.requests: list[str] = []  # such as "GET /users/@me"
         self.faults: dict[str, list[int]] = {}  # the end of a path, and its next statuses
+        self.before: dict[str, Callable[[], None]] = {}  # the end of a path, and what comes first
+        self.refused = 0  # requests that were answered with 403
+        self.late: set[int] = set()  # servers that a login names, but leaves for `announce`
+        self._tls = tls
         self._servers: dict[int, list[Channel]] = {}
         self._channels: dict[int, Channel] = {}
-        self._history: dict[int, list[tuple[int, str, int]]] = defaultdict(list)
+        self._fields: dict[int, dict] = defaultdict(dict)  # in which a channel is not plain
+        self._threads: dict[int, list[Channel]] = defaultdict(list)  # archived, by channel
+        self._shut: set[int] = set()
+        self._history: dict[int, list[tuple]] = defaultdict(list)  # as `payloads.message` takes it
         self._replies: dict[str, Reply] = {}
         self._last_id = 0
         self._founded = id_at(time.time() - 400 * _DAY) >> 32 << 32
@@ -57,9 +65,9 @@ class Discord:
         app.router.add_route("*", "/api/{path:.*}", self._rest)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.port = self._runner.addresses[0][1]
-        self._gateway_url = f"ws://127.0.0.1:{self.port}/gateway"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=self._tls).start()
+        self._origin = f"http{'s' if self._tls else ''}://127.0.0.1:{self._runner.addresses[0][1]}"
+        self._gateway_url = f"{self._origin.replace('http', 'ws')}/gateway"
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -68,7 +76,7 @@ class Discord:
     def launch(self, folder: Path, *command: str, **settings: str) -> Process:
         """Start `babble ARGUMENT...` or a Python script, with the token and without a cooldown."""
         given = {"DISCORD_TOKEN": TOKEN, "BABBLE_COOLDOWN": "0"} | settings
-        return Process([sys.executable, str(_LAUNCHER), str(self.port), *command], folder, given)
+        return Process([sys.executable, str(_LAUNCHER), self._origin, *command], folder, given)
 
     @asynccontextmanager
     async def run_babble(self, folder: Path, **settings: str) -> AsyncIterator[Process]:
@@ -83,11 +91,33 @@ class Discord:
         self._servers[server] = []
         return self.add_channel(server)
 
-    def add_channel(self, server: int) -> Channel:
+    def add_channel(self, server: int, **fields: object) -> Channel:
+        """A public text channel, but for the fields of its payload that are given."""
         channel = Channel(server, server + 1 + len(self._servers[server]))
         self._servers[server].append(channel)
-        self._channels[channel.id] = channel
+        self._channels[channel.id], self._fields[channel.id] = channel, fields
         return channel
+
+    def add_archived_thread(self, parent: Channel) -> Channel:
+        thread = Channel(parent.server, parent.id + ((len(self._threads[parent.id]) + 1) << 8))
+        self._threads[parent.id].append(thread)
+        self._channels[thread.id] = thread
+        self._fields[thread.id] = payloads.archived_thread(parent)
+        return thread
+
+    def change(self, channel: Channel, **fields: object) -> None:
+        self._fields[channel.id] |= fields
+        self.gateway.dispatch(channel.server, "CHANNEL_UPDATE", json.dumps(self._shown(channel)))
+
+    def shut_out(self, channel: Channel, shut: bool = True, *, announced: bool = True) -> None:
+        """Take View Channel from the bot, or give it back."""
+        (self._shut.add if shut else self._shut.discard)(channel.id)
+        if announced:
+            self.change(channel)
+
+    def announce(self, server: int) -> None:
+        channels = list(map(self._shown, self._servers[server]))
+        self.gateway.dispatch(server, "GUILD_CREATE", json.dumps(payloads.server(server, channels)))
 
     def add_history(self, channel: Channel, texts: Iterable[str], authors: int = 50) -> None:
         """Give a channel in which nothing has been said yet a past, with a message every second."""
@@ -114,10 +144,8 @@ class Discord:
     def edit(self, channel: Channel, message_id: int, text: str) -> None:
         history = self._history[channel.id]
         at = bisect_left(history, (message_id,))
-        history[at] = message_id, text, history[at][2]
-        now = {"edited_timestamp": datetime.now(UTC).isoformat()}
-        data = payloads.message(channel, *history[at]) | now
-        self.gateway.dispatch(channel.server, "MESSAGE_UPDATE", json.dumps(data))
+        history[at] = message_id, text, history[at][2], datetime.now(UTC).isoformat()
+        self._tell(channel, "MESSAGE_UPDATE", payloads.message(channel, *history[at]))
 
     def delete(self, channel: Channel, *message_ids: int) -> None:
         history = self._history[channel.id]
@@ -128,7 +156,14 @@ class Discord:
             ("MESSAGE_DELETE_BULK", {"ids": ids}) if ids[1:] else ("MESSAGE_DELETE", {"id": ids[0]})
         )
         data |= {"channel_id": str(channel.id), "guild_id": str(channel.server)}
-        self.gateway.dispatch(channel.server, event, json.dumps(data))
+        self._tell(channel, event, data)
+
+    def _tell(self, channel: Channel, event: str, data: dict) -> None:
+        if not self._is_shut(channel.id):
+            self.gateway.dispatch(channel.server, event, json.dumps(data))
+
+    def _is_shut(self, place: int) -> bool:
+        return int(self._fields[place].get("parent_id", place)) in self._shut
 
     async def command(
         self, channel: Channel, name: str, /, member: int = MEMBER, **options: object
@@ -164,22 +199,34 @@ class Discord:
         }
         session.queue("READY", json.dumps(ready))
         for server in servers:
-            channels = list(map(self._described, self._servers[server]))
-            session.queue("GUILD_CREATE", json.dumps(payloads.server(server, channels)))
+            if server not in self.late:
+                self.announce(server)
+
+    def _shown(self, channel: Channel) -> dict:
+        whole = self._described(channel)
+        return payloads.obfuscated(whole) if channel.id in self._shut else whole
 
     def _described(self, channel: Channel) -> dict:
         history = self._history[channel.id]
-        return payloads.channel(channel, history[-1][0] if history else None)
+        return (
+            payloads.channel(channel, history[-1][0] if history else None)
+            | self._fields[channel.id]
+        )
 
     async def _rest(self, request: web.Request) -> web.Response:
         path = request.match_info["path"]
         self.requests.append(f"{request.method} /{path}")
+        for ending in [each for each in self.before if path.endswith(each)]:
+            self.before.pop(ending)()
         for ending, statuses in self.faults.items():
             if statuses and path.endswith(ending):
                 return _response({"message": "Fault", "retry_after": 0.05}, statuses.pop(0))
         by_interaction = path.startswith(("interactions", "webhooks"))
         if not by_interaction and request.headers.get("Authorization") != f"Bot {TOKEN}":
             return _response({"message": "Unauthorized"}, 401)
+        if path.startswith("channels") and self._is_shut(int(path.split("/")[1])):
+            self.refused += 1
+            return _response({"message": "Missing Access", "code": 50001}, 403)
         body = await request.json() if request.content_type == "application/json" else {}
         found = self._route(request.method, path.split("/"), request.query, body)
         return _response({"message": "Not found"}, 404) if found is None else _response(found)
@@ -204,8 +251,9 @@ class Discord:
                 just_after = {"before": int(message) + 1, "limit": 1}
                 page = self._page(self._channels[int(channel)], just_after)
                 return next((found for found in page if found["id"] == message), None)
-            case "GET", "channels", _, "threads", "archived", _:
-                return {"threads": [], "members": [], "has_more": False}
+            case "GET", "channels", channel, "threads", "archived", _:
+                threads = list(map(self._described, self._threads[int(channel)]))
+                return {"threads": threads, "members": [], "has_more": False}
             case "POST", "channels", channel, "messages":
                 place = self._channels[int(channel)]
                 return payloads.message(place, self._new_id(), body["content"], BOT)

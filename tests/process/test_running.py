@@ -24,7 +24,8 @@ async def test_it_learns_from_the_gateway_and_answers(discord, channel, bot, bab
 
     permissions = int(re.search(rf"Invite link: \S+={BOT}\S+permissions=(\d+)", bot.log)[1])
     view, send, history, send_in_threads = 1 << 10, 1 << 11, 1 << 16, 1 << 38
-    assert permissions == view | send | history | send_in_threads
+    attach = 1 << 15
+    assert permissions == view | send | history | send_in_threads | attach
 
 
 @pytest.mark.parametrize(
