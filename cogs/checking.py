@@ -77,20 +77,23 @@ class Checking(commands.Cog):
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """Its lap was planned when it arrived, together with catching up."""
         self._newest[guild.id] = _Newest({guild.id})
-        await self.on_ready()
+        self._wake()
 
     @commands.Cog.listener()
     async def on_places_reopened(self, guild: discord.Guild, reopened: set[int]) -> None:
         self.service.post(checking.plan, guild.id)
         self._newest.setdefault(guild.id, _Newest()).to_list |= reopened
-        await self.on_ready()
+        self._wake()
 
     @tasks.loop(minutes=1)
     async def go_on(self) -> None:
-        await self.on_ready()
+        self._wake()
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
+        self._wake()
+
+    def _wake(self) -> None:
         self._is_woken = True
         # Not sooner, or the servers that arrive first would get the budget at every start.
         if self.bot.is_ready() and (self._worker is None or self._worker.done()):
@@ -114,10 +117,9 @@ class Checking(commands.Cog):
         guild = self.bot.get_arrived(server)
         if guild and newest.to_list:
             wanted, newest.to_list = newest.to_list, set()
-            listed = _by_activity(
-                guild, await self.service.call(checking.unchecked, server), wanted
-            )
-            newest.spans.extend((span, _NEWEST_PAGES) for span in listed[:_NEWEST_PLACES])
+            unchecked = await self.service.call(checking.unchecked, server)
+            listed = _by_activity(guild, unchecked, wanted)[:_NEWEST_PLACES]
+            newest.spans.extend((span, _NEWEST_PAGES) for span in listed)
         if guild and newest.spans:
             whole, pages = newest.spans.popleft()
             span = await self.service.call(checking.next_in, server, whole)

@@ -123,8 +123,9 @@ class History(commands.Cog):
             found = {thread.id: thread async for thread in _public_threads(place, scan.oldest)}
             listed |= found
             threads = {each.id for each in found.values() if _may_go_beyond(each, scan.oldest)}
-            if scan.backfill:  # some may have been deleted while the bot was away
+            if scan.backfill:  # Discord no longer lists those that were deleted
                 threads |= await self.service.call(history.known_threads, place.guild.id, scan)
+        last = place.last_message_id or 0
         speech = []
         present = set()
         async for message in _older(place, scan):
@@ -136,7 +137,7 @@ class History(commands.Cog):
             return
         cursor = min(present) if len(present) == _STRETCH else scan.oldest
         reached = replace(scan, cursor=cursor, seen=scan.seen + len(present))
-        stretch = history.Findings(scan, reached, speech, present, threads)
+        stretch = history.Findings(scan, reached, speech, present, threads, last)
         # The news of a lost permission can come after that page, so ask before unlearning.
         if scan.backfill and reached.done and not isinstance(place, discord.ForumChannel):
             vanished = await self.service.call(history.vanished, place.guild.id, stretch)

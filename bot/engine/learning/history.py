@@ -33,6 +33,7 @@ class Findings:
     messages: Sequence[Message]
     present: set[int]  # the id of every message there, a person's or not
     threads: set[int]  # to be read as well
+    last: int = 0  # the place's last message according to Discord, even if it has been deleted
 
 
 @writes
@@ -67,7 +68,6 @@ def note_gap(store: Store, latest: Mapping[int, int]) -> None:
     for channel in audiences.learning(store) if latest else ():
         if channel.id in latest and not 0 < latest[channel.id] <= channel.heard_until:
             _plan_catch_up(store, channel, channel.heard_until)
-            channels.mark_heard(store, channel.id, latest[channel.id])  # it may have been deleted
 
 
 def note_missed(store: Store, message: Message) -> None:
@@ -137,7 +137,7 @@ def record(store: Store, findings: Findings) -> None:
     if scan.backfill:
         forget.forget_messages(store, vanished(store, findings), lasting=True)
     else:
-        channels.mark_heard(store, scan.channel, max(findings.present, default=0))
+        channels.mark_heard(store, scan.channel, max([findings.last, *findings.present]))
         if reached.done:
             scans.drop(store, scan)
 
