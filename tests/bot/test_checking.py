@@ -216,6 +216,29 @@ async def test_restarts_do_not_starve_old_messages(world, server):
     assert len(server.learned()) == 2498
 
 
+async def test_an_absence_in_the_middle_of_a_lap_brings_another(world, server):
+    ids = await server.flood(chatter(1500))
+    for deleted in ([], ids[-2:]):
+        async with server.in_an_outage():
+            limit(world, "_for_newest", 0)
+            await server.purge(deleted)
+    await world.wait(3 * 60)
+    assert server.learned() == chatter(1498)
+
+
+async def test_a_thread_that_was_refused_is_checked_when_its_channel_reopens(world, server):
+    thread = await server.thread()
+    deleted = await server.say("a mistake", where=thread)
+    async with server.in_an_outage():
+        await server.member.delete(deleted)
+        await server.archive(thread)
+        world.env.inject_error("GET", f"/channels/{thread.id}", status=403, code=50001)
+    assert server.learned() == ["a mistake"]
+    await server.deny_bot(server.general, "view_channel")
+    await server.open_up(server.general)
+    assert server.learned() == []
+
+
 async def test_quick_restarts_spend_no_more_than_the_budget(world, server):
     for _ in range(12):
         await server.flood(chatter(500), await server.channel(learning=True))
@@ -229,17 +252,20 @@ async def test_quick_restarts_spend_no_more_than_the_budget(world, server):
 
 
 @pytest.mark.parametrize("other_budget", ["_for_newest", "_for_laps"])
-async def test_a_large_server_does_not_keep_a_small_one_waiting(world, server, other_budget):
-    small = await world.server()
-    await small.run("learning on")
-    await server.flood(chatter(1500))
+async def test_large_servers_do_not_keep_a_small_one_waiting(world, server, other_budget):
+    small, another = await world.server(), await world.server()
+    for each in (small, another):
+        await each.run("learning on")
+    for large in (server, another):
+        await large.flood(chatter(600))
     deleted = await small.say("a mistake")
     await world.wait(60)
     async with world.between_sessions():
         await small.member.delete(deleted)
-        limit(world, "_for_newest", 5)
-        limit(world, "_for_laps", 5)
+        limit(world, "_for_newest", 1)
+        limit(world, "_for_laps", 1)
         limit(world, other_budget, 0)
+    await world.wait(5 * 60)  # for the first three pages
     assert small.learned() == []
 
 

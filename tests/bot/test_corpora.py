@@ -193,6 +193,15 @@ async def test_an_export_of_a_private_thread_in_an_age_restricted_channel_is_nev
     assert "old" not in await server.suggestions("", option="source")
 
 
+async def test_a_private_threads_shared_export_is_taken_back_by_age_restriction(server):
+    channel = await server.channel()
+    where = {"channel": str(channel.id), "thread": str(channel.id + 9), "private_thread": True}
+    await server.upload("old", [json.dumps({"text": "whisky", **where})], "a.jsonl", share=True)
+    assert "old" in await server.suggestions("", option="source")
+    await server.restrict_age(channel)
+    assert "old" not in await server.suggestions("", option="source")
+
+
 def exported_as_csv(server, messages):
     """As DiscordChatExporter writes it: with times, and without ids."""
     rows = [

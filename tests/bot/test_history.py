@@ -254,8 +254,8 @@ async def test_a_full_backlog_loses_nothing(world, server, monkeypatch):
 
 async def test_it_catches_up_on_an_active_thread_and_asks_nothing_of_a_quiet_channel(world, server):
     thread, quiet = await server.thread(), await server.channel(learning=True)
-    await server.member.delete(await server.say("the last, and gone", where=quiet))
-    await world.restart()
+    async with world.offline():
+        await server.member.delete(await server.say("the last, and gone", where=quiet))
     before = len(world.env.http_requests)
     async with world.offline():
         await server.say("only in a thread", where=thread)

@@ -22,6 +22,14 @@ async def test_a_spoiler_channel_keeps_its_words(world, server, online):
     assert await server.knows("walnut")
 
 
+async def test_a_channel_that_is_no_longer_listed_after_an_outage_keeps_its_words(server):
+    channel = await server.channel(learning=True)
+    await server.say("walnut cake", where=channel)
+    async with server.in_an_outage():
+        await server.withhold(channel)
+    assert not await server.knows("walnut")
+
+
 async def test_an_obfuscated_channel_is_still_age_restricted(server):
     adults = await server.channel(age_restricted=True)
     await server.obfuscate(adults)

@@ -114,3 +114,11 @@ async def test_forgetting_has_a_rate_limit_but_opting_out_has_none(world, server
     refused = ["catch my breath" in (await use()).content for _ in range(11)]
     assert refused == [False] * 10 + [True]
     assert "opted out" in (await server.run("privacy optout", by=server.member)).content
+
+
+async def test_an_opt_out_is_not_known_in_another_server(world, server):
+    neighbour = await world.server()
+    same_person = neighbour.guild.add_member(server.member.user)
+    await server.run("privacy optout", by=server.member)
+    status = (await neighbour.run("privacy status", by=same_person)).content
+    assert "opted out" not in status and "Members can have me imitate you" in status
