@@ -1,4 +1,4 @@
-"""The bots that are run against the stand-in for Discord: bots.py babble, or bots.py bare COUNT."""
+"""The bots that are run against the stand-in for Discord: bots.py babble [COUNT], or bare COUNT."""
 
 import asyncio
 import os
@@ -29,9 +29,11 @@ def bare(count):
     bot.run(os.environ["DISCORD_TOKEN"], log_handler=None)
 
 
-def watched_babble():
-    """`babble run`, reporting whenever its event loop is late."""
+def watched_babble(count=0):
+    """`babble run`, reporting whenever its event loop is late, and when it has stored `count` messages."""
     from bot import cli, client
+    from bot.engine.running.service import Service
+    from bot.model import Message
 
     async def watch():
         while True:
@@ -40,13 +42,20 @@ def watched_babble():
             if (late := time.perf_counter() - start - 0.01) > 0.005:
                 print(f"late {1000 * late:.0f}", flush=True)
 
+    def counting(service, turn, note_written=Service._note_written):
+        nonlocal count
+        note_written(service, turn)
+        stored = sum(isinstance(entry, Message) for entry in turn.entries)
+        if stored and not (count := count - stored):
+            print("Stored all", flush=True)
+
     async def on_ready(bot):
         bot.watch = asyncio.create_task(watch())
 
-    client.Babble.on_ready = on_ready
+    client.Babble.on_ready, Service._note_written = on_ready, counting
     sys.argv = ["babble", "run"]
     cli.main()
 
 
 if __name__ == "__main__":
-    bare(int(sys.argv[2])) if sys.argv[1] == "bare" else watched_babble()
+    (bare if sys.argv[1] == "bare" else watched_babble)(*map(int, sys.argv[2:]))

@@ -3,48 +3,24 @@
 import asyncio
 import json
 import random
-import re
 import time
-from contextlib import asynccontextmanager
-from pathlib import Path
-
-import psutil
 
 from benchmarks import grow
 from benchmarks.measure import BABBLE, process, spread
+from benchmarks.running import learned, longest_stall, megabytes, prepare, running
 from benchmarks.side_by_side import seeds
 from tests.loopback import Discord, until
 from tests.loopback.payloads import MEMBER
 
-_BOTS = str(Path(__file__).with_name("bots.py"))
+_KNOWN = 1_000  # messages that each server has learned before a burst
 _PAUSE = 0.1  # seconds between requests while other work goes on
 _STREAM = 1_000  # messages a second, into the one server that is being asked
-
-
-@asynccontextmanager
-async def _running(discord, folder, *arguments):
-    with discord.launch(folder, _BOTS, *arguments) as bot:
-        await bot.logged("Ready in")
-        yield bot
-
-
-def _megabytes(bot):
-    return psutil.Process(bot.pid).memory_info().rss / 1e6
-
-
-def _longest_stall(bot, since):
-    return max(map(int, re.findall(r"late (\d+)", bot.log[since:])), default=0)
-
-
-async def _learned(discord, channel):
-    reply = await discord.command(channel, "chain stats")
-    return int(re.search(r"[\d,]+", reply.text)[0].replace(",", ""))
 
 
 async def live(texts, folder, servers):
     """Messages a second for a bare bot and for Babble, how many were lost, and Babble's memory."""
     folder.mkdir()
-    texts = [f"{text} ok" for text in texts if "||" not in text and "```" not in text]
+    texts = [f"ok {text}" for text in texts if "||" not in text and "```" not in text]
     async with Discord() as discord:
         channels = [discord.add_server() for _ in range(servers)]
 
@@ -52,23 +28,29 @@ async def live(texts, folder, servers):
             rng = random.Random(1)
             return [discord.prepare(rng.choice(channels), text) for text in texts]
 
-        async with _running(discord, folder, "bare", str(len(texts))) as bot:
+        async with running(discord, folder, "bare", str(len(texts))) as bot:
             prepared, start = events(), time.perf_counter()
             discord.send(prepared)
             await bot.logged("Heard all")
             bare = len(texts) / (time.perf_counter() - start)
-        async with _running(discord, folder, "babble") as bot:
-            for channel in channels:
-                await discord.command(channel, "learning on")
+        prepare(folder, dict.fromkeys(channels, texts[:_KNOWN]))
+        async with running(discord, folder, "babble", str(len(texts) + 1)) as bot:
+            known = sum([await learned(discord, channel) for channel in channels])
             prepared, since, start = events(), len(bot.log), time.perf_counter()
             discord.send(prepared)
             discord.say(channels[0], "the last one")
-            await discord.command(channels[0], "learning off")  # answers once all is stored
+            await bot.logged("Stored all")
             rate = len(texts) / (time.perf_counter() - start)
-            stored = sum([await _learned(discord, channel) for channel in channels])
+            stored = sum([await learned(discord, channel) for channel in channels])
             for channel in channels:
                 await discord.command(channel, "babble")
-            return bare, rate, len(texts) + 1 - stored, _megabytes(bot), _longest_stall(bot, since)
+            return (
+                bare,
+                rate,
+                known + len(texts) + 1 - stored,
+                megabytes(bot),
+                longest_stall(bot, since),
+            )
 
 
 async def features(chat, more, folder):
@@ -87,7 +69,7 @@ async def features(chat, more, folder):
                 print(json.dumps(record | ({} if number % 10 else {"author": MEMBER})), file=file)
         process(BABBLE, "import", folder / "chat.jsonl", *server, database=folder / "babble.db")
 
-        async with _running(discord, folder, "babble") as bot:
+        async with running(discord, folder, "babble") as bot:
 
             async def timed(name, ask, times=100, going=None):
                 since, seconds = len(bot.log), []
@@ -96,7 +78,7 @@ async def features(chat, more, folder):
                     await ask()
                     seconds.append(time.perf_counter() - start)
                     await asyncio.sleep(_PAUSE if going else 0)
-                return name, *spread(seconds), _longest_stall(bot, since)
+                return name, *spread(seconds), longest_stall(bot, since)
 
             def babble(**options):
                 return lambda: discord.command(channel, "babble", **options)
@@ -128,6 +110,8 @@ async def features(chat, more, folder):
                 "lines:8": babble(lines=8),
                 "wildness:tame": babble(wildness="tame"),
                 "wildness:wild": babble(wildness="wild"),
+                "/song": lambda: discord.command(channel, "song"),
+                "/story": lambda: discord.command(channel, "story"),
                 "/chain next": lambda: discord.command(channel, "chain next", words=word()),
                 "/chain next words:the": lambda: discord.command(
                     channel, "chain next", words="the"
@@ -136,7 +120,7 @@ async def features(chat, more, folder):
                 "/privacy status": lambda: discord.command(channel, "privacy status"),
             }.items():
                 yield await timed(name, ask)
-            yield "memory after all that, MB", _megabytes(bot), None, None
+            yield "memory after all that, MB", megabytes(bot), None, None
 
             blocked = ",".join(
                 rng.sample(sorted({w for t in texts[:9999] for w in t.split() if w.isalpha()}), 500)

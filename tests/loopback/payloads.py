@@ -60,6 +60,15 @@ def channel(place: Channel, last_message: int | None = None) -> dict:
     }
 
 
+def only_for(place: Channel, member: int) -> list[dict]:
+    """The overwrites of a channel that one member and the bot can view."""
+    denial = {"id": str(place.server), "type": 0, "allow": "0", "deny": str(VIEW)}
+    allowed = (
+        {"id": str(each), "type": 1, "allow": str(VIEW), "deny": "0"} for each in (member, BOT)
+    )
+    return [denial, *allowed]
+
+
 def obfuscated(whole: dict) -> dict:
     """A channel as the gateway shows it to a bot that cannot view it."""
     denial = {"id": whole["guild_id"], "type": 0, "allow": "0", "deny": str(VIEW)}
@@ -113,7 +122,7 @@ def interaction(
     place: Channel, interaction_id: int, member: int, name: str, options: dict, focused: str
 ) -> dict:
     """A slash command from a manager; with `focused`, a request to complete that option."""
-    types = {str: 3, int: 4, bool: 5, float: 10}
+    types = {str: 3, int: 4, bool: 5, float: 10, dict: 11}
     given = [
         {"name": option, "type": types[type(value)], "value": value, "focused": option == focused}
         for option, value in options.items()
@@ -123,6 +132,8 @@ def interaction(
         if option["name"] == "user":
             option |= {"type": 6, "value": str(option["value"])}
             resolved = {"users": {option["value"]: user(int(option["value"]))}}
+        elif isinstance(option["value"], dict):
+            resolved, option["value"] = {"attachments": {"1": option["value"]}}, "1"
     command, _, subcommand = name.partition(" ")
     if subcommand:
         given = [{"name": subcommand, "type": 1, "options": given}]

@@ -55,6 +55,7 @@ class Discord:
         self._threads: dict[int, list[Channel]] = defaultdict(list)  # archived, by channel
         self._shut: set[int] = set()
         self._history: dict[int, list[tuple]] = defaultdict(list)  # as `payloads.message` takes it
+        self._files: dict[str, bytes] = {}
         self._replies: dict[str, Reply] = {}
         self._last_id = 0
         self._founded = id_at(time.time() - 400 * _DAY) >> 32 << 32
@@ -62,6 +63,7 @@ class Discord:
     async def __aenter__(self) -> "Discord":
         app = web.Application()
         app.router.add_get("/gateway", self.gateway.serve)
+        app.router.add_get("/files/{name}", self._file)
         app.router.add_route("*", "/api/{path:.*}", self._rest)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
@@ -164,6 +166,14 @@ class Discord:
 
     def _is_shut(self, place: int) -> bool:
         return int(self._fields[place].get("parent_id", place)) in self._shut
+
+    def attachment(self, name: str, data: bytes) -> dict:
+        """A file, as the value of a command's option."""
+        self._files[name], url = data, f"{self._origin}/files/{name}"
+        return {"id": "1", "filename": name, "size": len(data), "url": url, "proxy_url": url}
+
+    async def _file(self, request: web.Request) -> web.Response:
+        return web.Response(body=self._files[request.match_info["name"]])
 
     async def command(
         self, channel: Channel, name: str, /, member: int = MEMBER, **options: object
