@@ -8,6 +8,20 @@ CREATE TABLE servers (
     muted_until INTEGER NOT NULL DEFAULT 0
 );
 
+-- What the owner is told of a server, and what a restore needs to know of it.
+CREATE TABLE roster (
+    server INTEGER PRIMARY KEY,
+    name TEXT NOT NULL DEFAULT '',
+    lineage INTEGER NOT NULL DEFAULT 0,  -- random, and new whenever its choices start afresh
+    choices_lost INTEGER NOT NULL DEFAULT 0  -- the later ones, so the next start must not catch up
+);
+
+-- Servers whose data was deleted or moved away, so that a restore does not bring it back.
+CREATE TABLE departures (
+    server INTEGER PRIMARY KEY,
+    stamp INTEGER NOT NULL  -- random, and new for each departure
+);
+
 -- Channels, categories and private threads. A public thread follows its channel, and has no row.
 CREATE TABLE channels (
     server INTEGER NOT NULL,
@@ -139,6 +153,7 @@ CREATE TABLE scans (
 ) WITHOUT ROWID;
 
 -- 'commands': a digest of the slash commands that Discord was last sent.
+-- 'witness': which file beside the database shows that this is no copy of it.
 CREATE TABLE notes (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL

@@ -15,6 +15,7 @@ SETTINGS = (
     "imitation_refusals",
     "blocklist",
     "scans",
+    "roster",
 )
 
 
