@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.errors import BabbleError
+from bot.model import LATEST
 from bot.store.connection import Location
 
 _SWITCH = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH |= {"false": False, "no": False, "off": False, "0": False}
 _NAMES = (
     *("DB", "DB_KEY", "PRIVACY_URL", "READ_MESSAGES", "COOLDOWN", "QUOTA_MB"),
-    *("SHARD_COUNT", "SHARD_IDS"),
+    *("SERVERS", "SHARD_COUNT", "SHARD_IDS"),
 )
 
 
@@ -28,9 +29,12 @@ class Settings:
     shard_count: int | None = None
     shard_ids: tuple[int, ...] | None = None
     quota: float = 1_000e6  # bytes for each server, which hold some eight million messages
+    servers: frozenset[int] = frozenset()  # the only ones that the bot stays in, if any are listed
 
 
 def load() -> Settings:
+    for name in os.environ:
+        _check_name(name.upper(), f"{name}, in the environment")
     given = {name.upper(): value.strip() for name, value in (_dotenv() | os.environ).items()}
     values = {name: value for name, value in given.items() if value}
     read_messages = _SWITCH.get(values.get("BABBLE_READ_MESSAGES", "true").lower())
@@ -48,7 +52,19 @@ def load() -> Settings:
         *_shards(values),
         _amount(values, "BABBLE_QUOTA_MB", "megabytes, such as 1000", Settings.quota / 1e6) * 1e6
         or math.inf,
+        _servers(values.get("BABBLE_SERVERS", "")),
     )
+
+
+def _check_name(name: str, place: str) -> None:
+    """Passing over a misspelled BABBLE_DB_KEY would leave a new database in the clear."""
+    if (
+        name.startswith("BABBLE")
+        and name != "BABBLE"
+        and name.removeprefix("BABBLE_") not in _NAMES
+    ):
+        known = ", ".join(f"BABBLE_{each}" for each in _NAMES)
+        raise BabbleError(f"{place}: there is no such setting. Choose from {known}.")
 
 
 def _dotenv() -> dict[str, str]:
@@ -74,9 +90,7 @@ def _dotenv() -> dict[str, str]:
         if line.error or (line.key and line.value is None):
             raise BabbleError(f"{place}: write it as NAME=value.")
         name = (line.key or "").upper()
-        if name.startswith("BABBLE") and name.removeprefix("BABBLE_") not in _NAMES:
-            known = ", ".join(f"BABBLE_{each}" for each in _NAMES)
-            raise BabbleError(f"{place}: there is no such setting. Choose from {known}.")
+        _check_name(name, place)
         if name:
             values[name] = line.value or ""
     return values
@@ -86,7 +100,10 @@ def _database(values: Mapping[str, str]) -> Path:
     if path := values.get("BABBLE_DB"):
         if not path.isprintable():
             raise BabbleError("BABBLE_DB: put a path with backslashes in single quotes, or none.")
-        return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for "~typo")
+        file = Path(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for "~typo")
+        if file.is_dir():
+            raise BabbleError(f"BABBLE_DB is a folder. Name a file, such as {file / 'babble.db'}")
+        return file
     from platformdirs import user_data_path
 
     return user_data_path("babble", appauthor=False) / "babble.db"
@@ -100,6 +117,20 @@ def _amount(values: Mapping[str, str], name: str, unit: str, default: float) -> 
     if not 0 <= amount < math.inf:
         raise BabbleError(f"{name} must be a number of {unit}.")
     return amount
+
+
+def _servers(value: str) -> frozenset[int]:
+    listed = value.replace(",", " ").split()
+    if value and not (listed and all(map(_is_id, listed))):
+        raise BabbleError(
+            "BABBLE_SERVERS must be server ids with commas between them, such as "
+            "123456789012345678,234567890123456789. Without it, `babble status` lists the ids."
+        )
+    return frozenset(map(int, listed))
+
+
+def _is_id(text: str) -> bool:
+    return text.isdecimal() and len(text) <= len(str(LATEST)) and 0 < int(text) <= LATEST
 
 
 def _shards(values: Mapping[str, str]) -> tuple[int | None, tuple[int, ...] | None]:

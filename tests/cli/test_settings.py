@@ -37,10 +37,21 @@ def test_every_setting_is_read(load):
         BABBLE_COOLDOWN=2.5  # seconds
         BABBLE_SHARD_COUNT=4
         BABBLE_SHARD_IDS=3, 1
+        BABBLE_QUOTA_MB=2
+        BABBLE_SERVERS=123456789012345678, 7
         OTHER_PROGRAM=1"""
     database = Location(Path.home() / "my.db", "pa$$ #word ${HOME}")
     url = "https://example.org/privacy#bot"
-    assert load(text) == settings.Settings(database, "abc", False, url, 2.5, 4, (1, 3))
+    servers = frozenset({123456789012345678, 7})
+    assert load(text) == settings.Settings(
+        database, "abc", False, url, 2.5, 4, (1, 3), 2e6, servers
+    )
+
+
+def test_a_misspelled_name_in_the_environment_leaves_no_plain_database(babble):
+    error = babble.with_settings(BABBLE_DB_KYE="hunter2").refused("stats")
+    assert "BABBLE_DB_KYE" in error and "BABBLE_DB_KEY" in error and "hunter2" not in error
+    assert not babble.database.exists()
 
 
 def test_the_environment_overrules_the_file(load, monkeypatch):
@@ -63,6 +74,9 @@ def test_the_file_may_be_saved_as_windows_saves_it(load, encoding):
         ("BABBLE_COOLDOWN=2,5", "BABBLE_COOLDOWN"),
         ("BABBLE_COOLDOWN=nan", "BABBLE_COOLDOWN"),
         ("BABBLE_PRIVACY_URL=example.org", "https://"),
+        ("BABBLE_SERVERS=My Server", "server ids"),
+        ("BABBLE_SERVERS=123456789012345678123456789012345678", "commas"),
+        ("BABBLE_SERVERS=,", "server ids"),
         ("BABBLE_SHARD_IDS=0", "BABBLE_SHARD_COUNT"),
         ("BABBLE_SHARD_COUNT=2\nBABBLE_SHARD_IDS=2", "below 2"),
         ('BABBLE_DB="C:\\new.db"', "single quotes"),
