@@ -147,6 +147,8 @@ def test_an_upgrade_that_fails_changes_nothing(tmp_path, monkeypatch):
 
     monkeypatch.setattr(format_1, "_WORTH_TELLING", 1)
     location = Location(copy_of(1, tmp_path))
+    with closing(sqlite3.connect(location.path)) as db:
+        db.execute("PRAGMA journal_mode = WAL")  # or it would be marked as a backup
     with pytest.raises(KeyboardInterrupt):
         connect(location, stop)
     with (
