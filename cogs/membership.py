@@ -37,7 +37,8 @@ class Membership(commands.Cog):
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        log.info("Ready in %d servers", len(self.bot.guilds))
+        count = len(self.bot.guilds)
+        log.info("Ready in %d server%s", count, "s" * (count != 1))
         if not self.roll_call.is_running():
             self.roll_call.start()
 
@@ -49,7 +50,12 @@ class Membership(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._announced.add(guild.id)
-        self.service.post(membership.arrive, guild.id, _now())
+        self.service.post(membership.arrive, guild.id, guild.name, _now())
+
+    @commands.Cog.listener()
+    async def on_guild_update(self, before: discord.Guild, guild: discord.Guild) -> None:
+        if before.name != guild.name:
+            self.service.post(membership.arrive, guild.id, guild.name, _now())
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

@@ -1,31 +1,57 @@
 """The servers that the bot is in, and those that it has been removed from."""
 
+import logging
+
 from bot.engine.usecase import reads, writes
 from bot.model import id_at
-from bot.store import scans, servers
+from bot.store import channels, roster, scans, servers, sources
 from bot.store.scope import Store
+
+log = logging.getLogger(__name__)
 
 GRACE_DAYS = 7
 
 
 @writes
-def arrive(store: Store, now: int) -> None:
-    if servers.left_at(store):
+def arrive(store: Store, name: str, now: int) -> None:
+    if roster.lineage(store) is None:
+        roster.begin_lineage(store)
+        log.info("Joined server %d", store.server)
+    elif servers.left_at(store):
         scans.skip_to(store, id_at(now))  # what was said in its absence is not its own
+        log.info("Joined server %d again, and kept its data", store.server)
     servers.mark_present(store)
+    roster.set_name(store, name)
 
 
 @writes
 def absent(store: Store, now: int) -> None:
     """The bot is not in the server: start the grace period, or end it by deleting everything."""
+    if roster.lineage(store) is None:
+        return
     left_at = servers.left_at(store)
     if not left_at:
         servers.mark_left(store, now)
+        log.info(
+            "Left server %d. Its data is deleted unless the bot is back within %d days",
+            *(store.server, GRACE_DAYS),
+        )
     elif now - left_at >= GRACE_DAYS * 86_400:
-        servers.drop(store)
+        depart(store)
+        log.info("Deleted the data of server %d", store.server)
+
+
+def depart(store: Store) -> None:
+    servers.drop(store)
+    roster.mark_departed(store)
 
 
 @reads
 def joined(store: Store) -> list[int]:
     """The servers that the bot has been in: not those that only the command line has used."""
     return servers.joined(store.db)
+
+
+@reads
+def has_something_to_lose(store: Store) -> bool:
+    return bool(sources.named(store) or channels.active(store))

@@ -3,11 +3,12 @@
 from contextlib import closing
 from dataclasses import dataclass
 
+from bot.engine import copies, membership
 from bot.engine.running.session import Session
 from bot.engine.usecase import erases, reads, reads_at_length, writes
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER
-from bot.store import files, ledger, notes, servers, shelf
+from bot.store import files, ledger, notes, roster, servers, shelf
 from bot.store.connection import Location, writing
 from bot.store.opening import connect
 from bot.store.scope import Store
@@ -79,7 +80,7 @@ def _discard_set_aside(store: Store) -> int:
 
 
 @erases
-def move_server(store: Store, target: Location) -> None:
+def move_server(store: Store, source: Location, target: Location) -> None:
     """Hand a server over to another database. It is safe there before it is deleted here."""
     if store.server not in all_servers(store):
         raise BabbleError(f"This database holds nothing of server {store.server}.")
@@ -90,5 +91,8 @@ def move_server(store: Store, target: Location) -> None:
                 f"The other database already holds text of server {store.server}. Clear it there "
                 f"with `babble forget --everything --server {store.server}` if it is not needed."
             )
+        copies.adopt(store, source.path)
+        copies.adopt(other, target.path)
         servers.copy(store, other)
-    servers.drop(store)
+        roster.mark_returned(other)
+    membership.depart(store)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.errors import StoreError, Unavailable
+from bot.store import witness
 from bot.store.connection import (
     Db,
     Location,
@@ -22,6 +23,10 @@ PATIENCE = 120.0  # seconds that a write waits for another program
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
 
+class NotOurs(StoreError):
+    """A sound database that this Babble must leave alone."""
+
+
 def connect(location: Location, on_upgrade: Callable[[int], None] = lambda percent: None) -> Db:
     """Open or create the database. `on_upgrade` hears of each tenth of an old one's upgrade."""
     db = attach(location, PATIENCE)
@@ -33,23 +38,42 @@ def connect(location: Location, on_upgrade: Callable[[int], None] = lambda perce
     return db
 
 
+def look_into(location: Location, patience: float = PATIENCE) -> Db:
+    """Open the database only to read it: it is neither created nor upgraded."""
+    require(location)
+    return attach(location, patience)
+
+
+def require(location: Location) -> None:
+    if not location.path.is_file():
+        raise StoreError(
+            f"There is no database at {location.path}. If yours is elsewhere, set BABBLE_DB, or "
+            "run this in the folder that holds your .env."
+        )
+
+
 def prepare(db: Db, on_upgrade: Callable[[int], None] = lambda percent: None) -> None:
     with explained():
         with reading(db):
-            found = _format(db)
+            found = format_of(db)
+        # Of Babble's files, only a backup is without a log, and the next step gives it one.
+        if found and db.execute("PRAGMA journal_mode").fetchall() != [("wal",)]:
+            with writing(db):
+                witness.mark_as_copy(db)
         configure(db)
         if found < FORMAT:
             _bring_up_to_date(db, on_upgrade)
 
 
-def _format(db: Db) -> int:
+def format_of(db: Db, called: str = "The database at BABBLE_DB") -> int:
+    """Zero if it is empty."""
     version = number(db, "PRAGMA user_version")
     used = number(db, "SELECT count(*) FROM sqlite_master")
     if used and number(db, "PRAGMA application_id") != APPLICATION_ID:
-        raise StoreError("BABBLE_DB names a database of another program. Choose another file.")
+        raise NotOurs(f"{called} belongs to another program. Choose another file.")
     if version > FORMAT:
-        raise StoreError(
-            f"The database was written by a newer Babble (format {version}; this one reads up "
+        raise NotOurs(
+            f"{called} was written by a newer Babble (format {version}; this one reads up "
             f"to {FORMAT}). Upgrade Babble."
         )
     return version
@@ -60,7 +84,7 @@ def _bring_up_to_date(db: Db, on_upgrade: Callable[[int], None]) -> None:
     from bot.store import format_1
 
     with writing(db):
-        found = _format(db)  # another program may have been quicker
+        found = format_of(db)  # another program may have been quicker
         if found == 0:
             _create(db)
         elif found == 1:

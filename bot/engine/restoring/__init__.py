@@ -1,0 +1,1 @@
+"""Putting a backup in place without undoing what people have chosen since."""
