@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 EXTENSIONS = (
     "cogs.failures",
+    "cogs.copies",
+    "cogs.strangers",
     "cogs.listening",
     "cogs.membership",
     "cogs.history",
@@ -154,11 +156,12 @@ async def check_login(settings: Settings) -> None:
         await _log_in(client, settings)
 
 
-async def run(settings: Settings) -> None:
+async def run(settings: Settings, on_start: Callable[[Babble], None] = lambda bot: None) -> None:
     """Run until SIGTERM or Ctrl-C, then write what is queued."""
     # The database threads give the GIL up at every query; by default each waits 5 ms for it.
     sys.setswitchinterval(0.0002)
     async with Babble(settings) as bot:
+        on_start(bot)
         serving = asyncio.create_task(_serve(bot))
         _cancel_on_signal(serving)
         with suppress(asyncio.CancelledError):
