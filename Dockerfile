@@ -14,4 +14,6 @@ ENV PATH=/opt/babble/bin:$PATH BABBLE_DB=/data/babble.db
 USER babble
 WORKDIR /data
 VOLUME /data
+# The start period leaves time to upgrade a large database.
+HEALTHCHECK --interval=1m --timeout=20s --start-period=10m CMD ["babble", "status", "--brief"]
 CMD ["sh", "/opt/babble/run-with-back-off.sh"]

@@ -7,15 +7,18 @@ from collections.abc import Callable
 import click
 
 from bot import settings
-from bot.cli.console import database, note, show
-from bot.engine import operate
+from bot.cli.console import counted, database, note, show
+from bot.engine import copies, operate
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER
+from bot.store import files
 from bot.store.connection import Location
 
 
 @click.command()
-@click.option("--rebuild", is_flag=True, help="First count again whatever is damaged.")
+@click.option(
+    "--rebuild", is_flag=True, help="First mend damaged text, or delete it if that fails."
+)
 def doctor(rebuild: bool) -> None:
     """Check the settings, the token and the database."""
     chosen = settings.load()
@@ -50,26 +53,51 @@ def _check_login(chosen: settings.Settings) -> None:
 
 
 def _check_database(location: Location, rebuild: bool) -> None:
-    kind = "encrypted" if location.key else "not encrypted"
-    new = "" if location.path.exists() else ", new and empty"
-    show(f"database: {location.path} ({kind}{new})")
+    _check_encryption(location)
     with database() as session:
-        show("ok: the schema")
+        show("ok: the database opens")
         if os.name == "posix" and location.path.stat().st_mode & 0o077:
             note(f"Other users may be able to read it. Run: chmod 600 {location.path}")
         if damage := session.call(operate.integrity_problems, LOCAL_SERVER):
-            raise BabbleError(f"The file is damaged; put back a backup. SQLite says: {damage[0]}")
+            raise BabbleError(
+                f"The file is damaged. Put back a backup with `babble restore PATH`. SQLite says: "
+                f"{damage[0]}"
+            )
         show("ok: SQLite's integrity check")
         wrong = []
         for server in session.call(operate.all_servers, LOCAL_SERVER):
             if rebuild and (lost := operate.rebuild_counts(session, server)):
-                note(f"Deleted {lost:,} messages of server {server} that were past mending.")
+                note(f"Deleted {counted(lost, 'message')} of server {server}, damaged for good.")
             findings = session.call(operate.check_counts, server)
             if findings.damage or findings.set_aside:
                 wrong.append(str(server))
         if wrong:
             raise BabbleError(
-                f"Counts differ from records in server {', '.join(wrong)}. "
+                f"Some learned text is damaged in server {', '.join(wrong)}. "
                 "Run `babble doctor --rebuild`."
             )
-    show("ok: the counts equal the records")
+        show("ok: the counts equal the learned messages")
+        if session.call(copies.has_gap, LOCAL_SERVER, location.path):
+            note(
+                "This database is a backup or a copy, and may lack later opt-outs. So the bot will "
+                "not fetch what was said since it was made."
+            )
+
+
+def _check_encryption(location: Location) -> None:
+    """Tell what the file is, which the settings may be wrong about."""
+    path, key = location.path, location.key
+    if not (path.exists() and path.stat().st_size):
+        show(f"database: {path} ({'encrypted' if key else 'not encrypted'}, new and empty)")
+    elif files.is_plain(path):
+        show(f"database: {path} (not encrypted)")
+        if key:
+            raise BabbleError("BABBLE_DB_KEY is set, so stop the bot and run `babble encrypt`.")
+    elif key:
+        show(f"database: {path} (encrypted)")
+    else:
+        show(f"database: {path}")
+        raise BabbleError(
+            "The file is encrypted, and BABBLE_DB_KEY is not set. If you never had a key, it is "
+            "damaged or not a database."
+        )

@@ -1,33 +1,45 @@
 """The list of commands."""
 
+from collections import UserDict
+from pkgutil import resolve_name
+from typing import Any
+
 import click
 
-from bot.cli import chat, checking, files, looking, operating
+_COMMANDS = {
+    "chat": "chat:chat",
+    "run": "running:run",
+    "status": "status:status",
+    "doctor": "checking:doctor",
+    "say": "looking:say",
+    "next": "looking:next_words",
+    "stats": "looking:stats",
+    "import": "files:import_files",
+    "imports": "files:imports",
+    "undo": "files:undo",
+    "export": "files:export_text",
+    "forget": "operating:forget_text",
+    "backup": "backups:backup",
+    "restore": "backups:restore",
+    "encrypt": "operating:encrypt",
+    "move": "operating:move",
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _LoadedOnUse(UserDict[str, Any]):
+    """So that no command waits for another's libraries, least of all a health check."""
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(f"bot.cli.{self.data[name]}")
+
+
+@click.group(
+    commands=_LoadedOnUse(_COMMANDS), context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="babble")
 def babble() -> None:
     """A Discord bot that learns how a server talks and babbles it back.
 
-    Settings come from the environment and from .env in this folder. Only `run` needs a token.
+    New here? Try `babble chat`. Settings come from the environment and from .env in this folder.
+    Only `run` needs a token.
     """
-
-
-for command in (
-    operating.run,
-    chat.chat,
-    looking.say,
-    looking.next_words,
-    looking.stats,
-    files.import_files,
-    files.imports,
-    files.undo,
-    files.export_text,
-    operating.forget_text,
-    operating.backup,
-    checking.doctor,
-    operating.encrypt,
-    operating.move,
-):
-    babble.add_command(command)

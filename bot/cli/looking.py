@@ -6,9 +6,10 @@ from random import Random
 
 import click
 
+from bot.cli import servers
 from bot.cli.console import SERVER_ID, database, note, server_option, show, source_option
 from bot.engine.running.session import Session
-from bot.engine.speaking import converse, explore, speak
+from bot.engine.speaking import converse, explore, lyrics, speak
 from bot.model import TERMINAL, Length, Place, Wildness, author_id
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -20,9 +21,14 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 @click.option("--mix", default="", metavar="NAME", help="A second source to blend in.")
 @click.option("--user", metavar="ID", help="Imitate this author.")
 @click.option(
-    "--lines", type=click.IntRange(1, speak.MOST_LINES), default=1, help="Lines a result."
+    "--lines", type=click.IntRange(1, speak.MOST_LINES), default=1, help="Lines in each result."
 )
-@click.option("--wildness", type=click.Choice([each.value for each in Wildness]), default="normal")
+@click.option(
+    "--wildness",
+    type=click.Choice([each.value for each in Wildness]),
+    default="normal",
+    help="Tame makes more sense, and wild less.",
+)
 @click.option("--anywhere", is_flag=True, help="Let the seed stand anywhere in the line.")
 @click.option("--length", type=click.Choice(["short", "long"]), help="By default, as the source's.")
 @click.option("--reply-to", metavar="TEXT", help="Answer this, as if the bot were mentioned.")
@@ -57,9 +63,12 @@ def say(
         Length(length or Length.USUAL),
     )
     if reply_to is not None and request != speak.Request(source=source):
-        raise click.UsageError("--reply-to goes with --source, but with no other choice of a line.")
+        raise click.UsageError(
+            "--reply-to cannot go with --seed, --mix, --user, --lines, --wildness, --anywhere or "
+            "--length."
+        )
     rng, place = Random(rng_seed), Place(channel)
-    with database() as session:
+    with database() if source in lyrics.NAMES else servers.working_in(server) as session:
         if reply_to is None:
             print_speeches(session, server, request, rng, count, place)
         else:
@@ -78,7 +87,7 @@ def print_speeches(
     for number in range(count):
         speech = session.call(speak.speak, server, place, request, rng)
         if not number and speech.untaught:
-            note("Nothing is learned yet, so this is from the lyrics. Try `babble import FILE`.")
+            note("Nothing to say is learned yet, so this is from the built-in song lyrics.")
         if not number and speech.seed_shortened:
             note(f"Those words were never seen in that order; the seed is “{speech.request.seed}”.")
         show("\n" * bool(number and request.lines > 1) + speech.text)
@@ -91,7 +100,7 @@ def print_speeches(
 @server_option
 def next_words(words: tuple[str, ...], source: str, as_json: bool, server: int) -> None:
     """Show what follows one to three words."""
-    with database() as session:
+    with servers.working_in(server) as session:
         print_chart(session, server, source, " ".join(words), as_json)
 
 
@@ -115,8 +124,11 @@ def print_chart(
 @json_option
 @server_option
 def stats(source: str, as_json: bool, server: int) -> None:
-    """Count the messages, different words and transitions that are known."""
-    with database() as session:
+    """Count what is learned and may be said in the whole server.
+
+    That is messages, different words, and transitions: steps from one word to the next.
+    """
+    with servers.working_in(server) as session:
         print_stats(session, server, source, as_json)
 
 

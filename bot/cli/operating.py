@@ -1,4 +1,4 @@
-"""The owner's commands: run, forget, backup, encrypt and move."""
+"""The owner's commands: forget, encrypt and move."""
 
 import sys
 import time
@@ -7,27 +7,14 @@ from pathlib import Path
 import click
 
 from bot import settings
-from bot.cli.console import SERVER_ID, database, note, show
+from bot.cli import servers
+from bot.cli.console import SERVER_ID, counted, database, note, show
 from bot.engine import operate
 from bot.engine.learning import corpora, forget
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, author_id, id_at
-from bot.store import files
+from bot.store import files, lock, opening
 from bot.store.connection import Location
-
-
-@click.command()
-def run() -> None:
-    """Run the bot, until Ctrl-C or SIGTERM."""
-    # Imported here, because discord.py alone takes longer to load than the other commands to run.
-    import asyncio
-
-    from bot import client
-    from bot.cli import logs
-
-    chosen = settings.load()
-    logs.start([chosen.token, chosen.database.key])
-    asyncio.run(client.run(chosen))
 
 
 @click.command("forget")
@@ -55,51 +42,43 @@ def forget_text(
 ) -> None:
     """Unlearn messages for good. In a terminal it asks first."""
     if [bool(user or channel or since or until), bool(corpus), everything].count(True) != 1:
-        raise click.UsageError("Give --user, --channel or a period; or --corpus; or --everything.")
+        raise click.UsageError(
+            "Say what to forget: some messages (by --user, --channel, --since and --until), or one "
+            "--corpus, or --everything."
+        )
     if all_servers and (corpus or server is not None):
         raise click.UsageError("--all-servers goes with neither --server nor --corpus.")
     now = id_at(time.time())
     rule = forget.rule_for(author_id(user), channel or 0, since, until, now)
     with database() as session:
-        known = session.call(operate.all_servers, LOCAL_SERVER)
-        servers = known if all_servers else [server or LOCAL_SERVER]
-        found = sum(session.call(forget.count, each, rule) for each in servers)
+        chosen = [server or LOCAL_SERVER]
+        if all_servers:
+            chosen = session.call(operate.all_servers, LOCAL_SERVER)
+        elif doubt := servers.doubt(session, chosen[0]):
+            note(doubt if server else f"{doubt} For all of them, add --all-servers.")
+        found = sum(session.call(forget.count, each, rule) for each in chosen)
         if not yes and sys.stdin.isatty():
-            what = f"the corpus {corpus}" if corpus else f"{found:,} messages"
-            click.confirm(f"Forget {what}?", abort=True, err=True)
+            what = f"the corpus {corpus}" if corpus else counted(found, "message")
+            click.confirm(f"Forget {what} for good?", abort=True, err=True)
         gone = 0
-        for each in servers:
+        for each in chosen:
             if corpus:
                 gone += session.call(corpora.remove_corpus, each, corpus)
             elif everything:
                 gone += session.call(forget.forget_everything, each, now)
             else:
                 gone += session.call(forget.forget, each, rule, lasting=bool(user))
-    show(f"Forgot {gone:,} message{'s' * (gone != 1)}.")
-    if server is None and not all_servers and set(known) - {LOCAL_SERVER}:
-        note("That was in the local server only. For Discord, add --server ID or --all-servers.")
+    show(f"Forgot {counted(gone, 'message')}.")
 
 
 def _existing() -> Location:
-    location = settings.load().database
-    if not location.path.is_file():
-        raise BabbleError(f"There is no database at {location.path}. Check BABBLE_DB.")
+    opening.require(location := settings.load().database)
     return location
 
 
 @click.command()
-@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
-def backup(path: Path) -> None:
-    """Write a consistent copy of the database to a new file, also while the bot runs."""
-    _existing()
-    with database() as session:
-        files.copy_to(session.db, path)
-    show(f"Saved {path}")
-
-
-@click.command()
 def encrypt() -> None:
-    """Encrypt a plain database with BABBLE_DB_KEY. Stop the bot first."""
+    """Encrypt the database with BABBLE_DB_KEY. Stop the bot first."""
     location = _existing()
     if not location.key:
         raise BabbleError("Set BABBLE_DB_KEY first, to a long passphrase that you keep safe.")
@@ -114,21 +93,27 @@ def encrypt() -> None:
     "--shard", type=click.IntRange(0), metavar="N", help="All of this shard of BABBLE_SHARD_COUNT."
 )
 def move(path: Path, server: int | None, shard: int | None) -> None:
-    """Move a server, with its settings, opt-outs and corpora, to the database at PATH."""
+    """Move a server to another database.
+
+    Its settings, opt-outs and corpora go with it to PATH. Stop the bots of both databases first.
+    """
     if (server is None) == (shard is None):
         raise click.UsageError("Give --server or --shard.")
     shard_count = settings.load().shard_count or 0
     if shard is not None and shard >= shard_count:
-        raise BabbleError("Set BABBLE_SHARD_COUNT to the new number of shards, above --shard.")
+        raise BabbleError("Set BABBLE_SHARD_COUNT to the new number of shards. They count from 0.")
     location = _existing()
     if path.exists() and path.samefile(location.path):
         raise BabbleError("That is the database that it is in now.")
+    for each_path in (location.path, path):
+        if lock.is_held(each_path):
+            raise BabbleError(f"The bot is running on {each_path}. Stop it first.")
     with database() as session:
-        servers = [server or LOCAL_SERVER]
+        chosen = [server or LOCAL_SERVER]
         if shard is not None:
-            servers = session.call(operate.servers_of_shard, LOCAL_SERVER, shard, shard_count)
-        for each in servers:
-            session.call(operate.move_server, each, Location(path, location.key))
+            chosen = session.call(operate.servers_of_shard, LOCAL_SERVER, shard, shard_count)
+        for each in chosen:
+            session.call(operate.move_server, each, location, Location(path, location.key))
             show(f"Moved server {each} to {path}")
-    if server is None and not servers:
+    if not chosen:
         note("This database holds no server of that shard.")

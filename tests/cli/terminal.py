@@ -72,9 +72,17 @@ class Terminal:
         assert (result.code, result.out, result.err.count("\n")) == (1, "", 1), result
         return result.err
 
-    def start(self, *arguments: object, **options: object) -> subprocess.Popen[bytes]:
+    def start(
+        self, *arguments: object, first: str = "", **options: object
+    ) -> subprocess.Popen[bytes]:
+        """In a process of its own, which runs the code in `first` before the command."""
         return subprocess.Popen(
-            [sys.executable, "-c", "from bot.cli import main; main()", *map(str, arguments)],
+            [
+                sys.executable,
+                "-c",
+                f"{first}\nfrom bot.cli import main; main()",
+                *map(str, arguments),
+            ],
             cwd=self.folder,
             env=environment(self.folder, **self.settings),
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,

@@ -97,7 +97,7 @@ def test_undo_takes_back_one_import_which_can_then_be_repeated(babble):
     babble.teach(["the brown cat"])
     assert [line.split()[0] for line in babble.ok("imports").splitlines()] == ["1", "2"]
     assert "no import 2" in babble.refused("undo", 2, "--server", 5)
-    assert babble.ok("undo", 2) == "Unlearned 1.\n"
+    assert babble.ok("undo", 2) == "Unlearned 1 message of import 2.\n"
     assert babble.stats() == before
     assert "1 learned" in babble.teach(["the brown cat"])
 

@@ -1,4 +1,4 @@
-"""chat, say, next and stats."""
+"""say, next and stats."""
 
 import json
 
@@ -90,20 +90,6 @@ def test_servers_are_kept_apart(babble):
     assert (babble.stats()["messages"], babble.stats("--server", 5)["messages"]) == (0, 1)
     assert "brown" in babble.ok("next", "the", "--server", 5)
     assert "know" in babble.refused("next", "the", "--server", 6)
-
-
-def test_chat_learns_what_is_typed_and_answers_commands(babble):
-    typed = "Blaine likes trains\n\n/babble seed:blaine\n/chain next words:likes\n/chain stats\n"
-    line, chart, messages, *_ = babble.ok("chat", typed=typed + "/quit\nunheard\n").splitlines()
-    assert (line, chart.split()[-1], messages) == ("Blaine likes trains", "trains", "messages: 1")
-    assert babble.texts() == ["Blaine likes trains"]
-
-
-def test_chat_goes_on_after_a_mistake(babble):
-    result = babble.run("chat", typed="/babble lines:99\n/nonsense\n/babble seed:qqq\nstill here")
-    assert (result.code, result.out) == (0, "")
-    assert "lines: is 1 to" in result.err and "qqq" in result.err
-    assert babble.texts() == ["still here"]
 
 
 @pytest.mark.parametrize(

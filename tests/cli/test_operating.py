@@ -121,6 +121,23 @@ def test_with_a_key_the_database_and_its_backups_are_encrypted(babble):
             assert "BABBLE_DB_KEY is wrong or missing" in error and "another key" not in error
 
 
+def test_doctor_tells_what_the_file_is_whatever_the_key_says(babble):
+    babble.teach([DOG])
+    locked = babble.with_settings(BABBLE_DB_KEY=KEY)
+    found = locked.run("doctor")
+    assert found.code == 1 and "(not encrypted)" in found.out and "babble encrypt" in found.out
+    locked.ok("encrypt")
+    found = babble.run("doctor")
+    assert found.code == 1 and "not encrypted" not in found.out
+    assert "is encrypted, and BABBLE_DB_KEY is not set" in found.out
+
+
+def test_too_old_an_sqlite_is_named_in_one_line(babble, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 26, 0))
+    assert "needs 3.27 or later" in babble.refused("say")
+    assert "needs 3.27 or later" in babble.run("doctor").out
+
+
 def test_encrypt_converts_a_plain_database_once(babble):
     babble.teach([DOG])
     locked = babble.with_settings(BABBLE_DB_KEY=KEY)
@@ -164,7 +181,7 @@ def test_a_server_moves_whole_into_a_database_that_is_in_use(babble, key):
     assert [other.texts("--server", n) for n in (5, 6)] == [[DOG], ["its own words"]]
     assert "opted out" in other.teach(["not mine to give"], "--server", 5, author="42")
     number, corpus, *_ = other.ok("imports", "--server", 5).splitlines()[1].split()
-    assert (corpus, other.ok("undo", number, "--server", 5)) == ("fruit", "Unlearned 1.\n")
+    assert corpus == "fruit" and "Unlearned 1 " in other.ok("undo", number, "--server", 5)
     other.ok("doctor")
 
 
