@@ -60,7 +60,7 @@ def _check_database(location: Location, rebuild: bool) -> None:
             note(f"Other users may be able to read it. Run: chmod 600 {location.path}")
         if damage := session.call(operate.integrity_problems, LOCAL_SERVER):
             raise BabbleError(
-                f"The file is damaged. Put back a backup with `babble restore PATH`. SQLite says: "
+                "The file is damaged. Put back a backup with `babble restore PATH`. SQLite says: "
                 f"{damage[0]}"
             )
         show("ok: SQLite's integrity check")

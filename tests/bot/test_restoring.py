@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from bot.engine import membership
+from bot.engine.learning import history
 from bot.store import channels, choices
 from tests.bot.helpers import DAY
 from tests.cli.terminal import Terminal
@@ -152,6 +153,26 @@ async def test_it_does_not_catch_up_on_the_bots_absence(world, server, babble):
     await server.say("after returning")
     await restore(world, babble)
     assert server.learned() == ["before the backup", "after returning"]
+
+
+async def test_nor_does_it_go_on_reading_a_channel_that_was_turned_off(world, server, babble):
+    await server.say("before the backup")
+    with world.session() as session:
+        session.call(history.note_gap, server.id)
+    babble.ok("backup", "saved.db")
+    await server.run("learning off")
+    await server.say("a sensitive talk")
+    await restore(world, babble)
+    assert server.learned() == ["before the backup"]
+
+
+async def test_restoring_twice_does_not_make_lost_choices_whole(world, server, babble):
+    babble.ok("backup", "saved.db")
+    async with world.offline():
+        lose_database(babble)
+        babble.ok("restore", "saved.db")
+        assert LOST in babble.ok("restore", "saved.db")
+    assert LOST in await restore(world, babble)
 
 
 async def test_a_cancelled_backfill_is_not_taken_up_again(world, new_server, babble):

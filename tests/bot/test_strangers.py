@@ -36,6 +36,20 @@ async def test_a_mistyped_id_costs_neither_the_server_nor_its_data(world, server
     assert server.learned() == ["still here"]
 
 
+async def test_it_leaves_a_stranger_before_it_has_been_invited_to_a_listed_server(world):
+    await world.restart(servers=frozenset({123456789012345678}))
+    invited = world.env.create_guild()
+    await world.env.settle()
+    assert left(world) == [invited.id]
+
+
+async def test_a_listed_server_of_another_shard_is_not_taken_for_a_mistake(world, server):
+    await server.say("something to lose")
+    shard, elsewhere = (server.id >> 22) % 2, server.id + (1 << 22)
+    await world.restart(servers=frozenset({elsewhere}), shard_count=2, shard_ids=(shard,))
+    assert left(world) == [server.id]
+
+
 async def test_joining_and_leaving_are_logged_once_and_by_id(world, caplog):
     caplog.set_level(logging.INFO)
     server = await world.server(name="Quokka Club")

@@ -88,6 +88,16 @@ class Terminal:
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
         )
 
+    def answering(self, answer: bytes, *arguments: object) -> bytes:
+        """Run a command in a terminal where this is typed. Returns its standard error."""
+        keyboard, terminal = os.openpty()
+        os.write(keyboard, answer)
+        with self.start(*arguments, stdin=terminal) as child:
+            asked = child.communicate()[1]
+        os.close(keyboard)
+        os.close(terminal)
+        return asked
+
     def write(self, name: str, texts: list[str], **fields: object) -> str:
         lines = (json.dumps({"text": text, **fields}) + "\n" for text in texts)
         (self.folder / name).write_text("".join(lines), "utf-8")

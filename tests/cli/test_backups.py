@@ -91,6 +91,25 @@ def test_a_backup_of_format_1_is_told_from_a_database_to_upgrade(babble, mode, h
         assert ("backup or a copy" in babble.run("doctor").err) == has_gap
 
 
+def test_so_is_a_plain_copy_that_is_put_back_after_the_upgrade(babble):
+    shutil.copyfile(FORMAT_1, babble.database)
+    babble.sql("PRAGMA journal_mode = WAL")
+    copy = babble.database.read_bytes()
+    with closing(connect(Location(babble.database))) as db:
+        for step in (copies.renew_witness, copies.remove_old_witnesses):
+            Session(db).call(step, 0, babble.database)
+    babble.database.write_bytes(copy)
+    assert "backup or a copy" in babble.run("doctor").err
+
+
+def test_an_edit_that_the_backup_knows_of_changes_nothing(babble):
+    babble.teach(["as first written"], "--corpus", "old", id=str(1 << 60))
+    babble.teach(["as edited"], "--corpus", "new", id=str(1 << 60), edited=5)
+    babble.ok("backup", "saved.db")
+    babble.ok("restore", "saved.db")
+    assert babble.texts("--corpus", "old") == ["as first written"]
+
+
 def test_a_renewal_of_the_witness_that_is_cut_short_makes_no_copy(babble):
     with closing(connect(Location(babble.database))) as db:
         session = Session(db)
@@ -154,6 +173,16 @@ def test_it_replaces_nothing_that_it_should_leave_alone(babble):
     assert "another program" in babble.refused("restore", "saved.db")
 
 
+@posix_only
+@pytest.mark.parametrize(("answer", "left"), [(b"n\n", 2), (b"y\n", 1)])
+def test_it_asks_first_in_a_terminal(babble, answer, left):
+    babble.teach([DOG])
+    babble.ok("backup", "saved.db")
+    babble.teach(["later words"])
+    assert b"Restore?" in babble.answering(answer, "restore", "saved.db")
+    assert len(babble.texts()) == left
+
+
 def test_no_bot_can_start_during_a_restore(babble, monkeypatch):
     babble.teach([DOG])
     babble.ok("backup", "saved.db")
@@ -168,7 +197,10 @@ def test_a_database_that_only_lacked_its_key_is_kept(babble):
     babble.ok("backup", "saved.db")
     locked = babble.with_settings(BABBLE_DB_KEY=KEY)
     locked.ok("encrypt")
-    locked.teach(["later words"])
+    crash = "import os; from bot.cli import files; files._print_report = lambda *_: os._exit(9)"
+    with locked.start("import", locked.write("later.jsonl", ["later words"]), first=crash):
+        pass
+    assert (babble.folder / "babble.db-wal").stat().st_size
     assert "babble.db-unreadable" in babble.ok("restore", "saved.db")
     assert locked.with_settings(BABBLE_DB="babble.db-unreadable").texts() == [DOG, "later words"]
 
@@ -249,6 +281,8 @@ def test_a_restore_that_dies_at_any_step_leaves_the_database_as_it_was(babble):
         assert child.returncode == 9 and babble.texts() == [DOG, "later words"]
         if not steps:  # the next start clears up, even if it gets no further
             assert list(babble.folder.glob("*.partial"))
-            assert babble.run("run").code == 1 and not list(babble.folder.glob("*.partial"))
+            with babble.start("run") as bot:
+                assert b"DISCORD_TOKEN is not set" in bot.communicate()[1]
+            assert not list(babble.folder.glob("*.partial"))
     assert steps > 5 and babble.texts() == [DOG]
     assert not any(b"quokkas" in path.read_bytes() for path in babble.folder.glob("babble.db*"))

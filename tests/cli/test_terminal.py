@@ -75,10 +75,5 @@ async def test_ctrl_c_takes_back_an_unfinished_import(babble):
 @pytest.mark.parametrize(("answer", "left"), [(b"n\n", [DOG]), (b"y\n", [])])
 def test_forget_asks_first_in_a_terminal(babble, answer, left):
     babble.teach([DOG])
-    keyboard, terminal = os.openpty()
-    os.write(keyboard, answer)
-    with babble.start("forget", "--everything", stdin=terminal) as child:
-        assert b"Forget 1 message" in child.communicate()[1]
-    os.close(keyboard)
-    os.close(terminal)
+    assert b"Forget 1 message" in babble.answering(answer, "forget", "--everything")
     assert babble.texts() == left

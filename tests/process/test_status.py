@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import select
 import shutil
 import signal
 import socket
@@ -107,6 +108,13 @@ async def test_it_answers_only_whoever_can_read_the_secret(bot, babble):
 
     assert await asyncio.to_thread(answer_to, b"0" * len(secret)) == b""
     assert json.loads(await asyncio.to_thread(answer_to, secret))[0] == bot.pid
+
+
+def test_it_leaves_the_port_of_a_dead_bot_alone(babble):
+    with socket.create_server((pulse.HOST, 0)) as successor:
+        pulse.announce(babble.database, successor.getsockname()[1], b"secret")
+        assert "not running" in babble.run("status").out
+        assert select.select([successor], [], [], 0)[0] == []
 
 
 def test_a_health_check_loads_no_large_library_and_makes_no_file(tmp_path):

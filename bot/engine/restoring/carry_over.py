@@ -46,7 +46,7 @@ def apply(store: Store, later: Later) -> tuple[int, bool]:
         roster.mark_choices_lost(store)
 
     # These came after all that the backup holds, whatever the ids of its messages say.
-    new_rules = [] if is_lost else [rule.of_stored() for rule in later.rules - old_rules]
+    new_rules = [rule.of_stored() for rule in later.rules - old_rules]
 
     def is_forgotten(headers: Headers) -> Mask:
         found = consent.forgotten(store, headers)

@@ -50,6 +50,7 @@ def restore(location: Location, backup: Path, on_upgrade: Callable[[int], None])
             _present(Location(path, location.key), outcome, on_upgrade) as present,
         ):
             _carry_over(present, restored, path, outcome)
+            # Discord may have other commands by now, so have them sent again.
             restored.call(operate.note_synced_commands, LOCAL_SERVER, "")
             restored.call(copies.renew_witness, LOCAL_SERVER, path)
             restored.wipe(LOCAL_SERVER)  # which also moves all of its log into the file
@@ -98,9 +99,8 @@ def _present(
         yield None
         return
     is_plain = files.is_plain(location.path)
-    with closing(
-        attach(Location(location.path) if is_plain else location, files.ALONE_PATIENCE)
-    ) as db:
+    as_it_is = Location(location.path) if is_plain else location
+    with closing(attach(as_it_is, files.ALONE_PATIENCE)) as db:
         try:
             files.keep_others_out(db)
             opening.prepare(db, on_upgrade)
