@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import time
 from contextlib import closing
 from itertools import count
@@ -158,6 +159,12 @@ def test_a_bad_backup_is_refused_and_nothing_changes(babble, harm, advice):
     said = babble.refused("restore", "saved.db")
     assert advice in said and "saved.db" in said
     assert contents(babble) == before
+
+
+def test_a_missing_sqlcipher_is_not_blamed_on_the_backup(babble, monkeypatch):
+    shutil.copyfile(FORMAT_1, babble.folder / "saved.db")
+    monkeypatch.setitem(sys.modules, "sqlcipher3", None)
+    assert "[encrypted]" in babble.with_settings(BABBLE_DB_KEY=KEY).refused("restore", "saved.db")
 
 
 def test_it_replaces_nothing_that_it_should_leave_alone(babble):

@@ -11,7 +11,7 @@ from bot.engine.restoring import carry_over
 from bot.engine.restoring.later import Later, gather, salvage, standpoint
 from bot.engine.running.session import Session
 from bot.engine.usecase import erases
-from bot.errors import BabbleError, StoreError, Unavailable
+from bot.errors import BabbleError, Unavailable
 from bot.model import LOCAL_SERVER
 from bot.store import choices, files, lock, opening, roster, servers
 from bot.store.connection import Location, attach, explained
@@ -63,6 +63,7 @@ def restore(location: Location, backup: Path, on_upgrade: Callable[[int], None])
 @contextmanager
 def _checked(draft: Location, backup: Path, on_upgrade: Callable[[int], None]) -> Iterator[Session]:
     """The backup's copy, upgraded and encrypted as the database is to be."""
+    attach(draft, 0).close()  # a missing SQLCipher or an old SQLite is not the backup's fault
     is_plain = files.is_plain(draft.path)
     if is_plain:
         cause = "it is damaged"
@@ -80,9 +81,9 @@ def _checked(draft: Location, backup: Path, on_upgrade: Callable[[int], None]) -
                 session = Session(exits.enter_context(closing(opening.connect(draft, on_upgrade))))
                 known = session.call(operate.all_servers, LOCAL_SERVER)
                 is_sound = not any(session.call(operate.check_counts, n).damage for n in known)
-        except (NotOurs, Unavailable):
+        except (NotOurs, Unavailable, OSError):
             raise
-        except StoreError:
+        except Exception:  # a damaged file can give any error
             is_sound = False
         if not is_sound:
             raise BabbleError(f"{backup} cannot be restored: {cause}. Nothing has changed.")
