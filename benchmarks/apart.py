@@ -126,7 +126,8 @@ async def busy_neighbour(texts, more, folder):
                     await asyncio.sleep(_PAUSE)
                 yield (
                     f"Another server during {name} ({await task:.1f} s)",
-                    f"`/babble` p99 {spread(lines)[1]:.0f} ms, slowest delete {1000 * max(deletes):.0f} ms",
+                    f"`/babble` p99 {spread(lines)[1]:.0f} ms, "
+                    f"slowest delete {1000 * max(deletes):.0f} ms",
                 )
             yield "Peak memory through all that", f"{peak_megabytes(bot):.0f} MB"
 
@@ -170,7 +171,7 @@ async def start(texts, _, folder):
                 await until(partial(_answers, discord, firsts[-1]))
                 seconds = time.perf_counter() - begun
                 await asyncio.sleep(5)
-                name = f"Start to first line, {servers * each:,} learning channels in {servers:,} servers"
+                name = f"Start, with {servers * each:,} learning channels in {servers:,} servers"
                 yield name, f"{seconds:.1f} s, {peak_megabytes(bot):.0f} MB"
 
 

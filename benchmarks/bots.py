@@ -30,7 +30,7 @@ def bare(count):
 
 
 def watched_babble(count=0):
-    """`babble run`, reporting whenever its event loop is late, and when it has stored `count` messages."""
+    """`babble run`, saying when its event loop is late, and when it has stored `count`."""
     from bot import cli, client
     from bot.engine.running.service import Service
     from bot.model import Message

@@ -58,7 +58,7 @@ def prepare(folder, texts_by_channel):
         with writing(db):
             for channel, texts in texts_by_channel.items():
                 store = session.store(channel.server)
-                membership.arrive(store, 1)
+                membership.arrive(store, "A server", 1)
                 audiences.turn_on(
                     store, audiences.Sighting(channel.id, Readers()), None, channel.id
                 )

@@ -16,6 +16,7 @@ SETTINGS = (
     "blocklist",
     "scans",
     "checks",
+    "roster",
 )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from bot.engine.speaking import hearing, words
-from bot.engine.usecase import reads
+from bot.engine.usecase import reads, reads_at_length
 from bot.errors import BabbleError
 from bot.generate.lines import keys_of, substance, text_of
 from bot.model import Place
@@ -75,7 +75,7 @@ def following(
     return Chart(shown, followers, len(merged))
 
 
-@reads
+@reads_at_length
 def stats(store: Store, place: Place, source: str) -> Stats:
     volumes = hearing.source(store, place, source).volumes
     return Stats(
