@@ -4,7 +4,6 @@ import asyncio
 import logging
 from random import Random
 
-import aiohttp
 import discord
 from discord.ext import commands
 
@@ -15,7 +14,7 @@ from bot.engine.scheduling.schedules import Failure
 from bot.engine.speaking import writing
 from bot.errors import BabbleError, StoreError
 from bot.store.schedules import Schedule
-from cogs import again, places, targets
+from cogs import access, again, places, targets
 from cogs.pieces import typeset
 from cogs.replies import muted_until
 
@@ -65,7 +64,7 @@ class Timetable(commands.Cog):
         del self._timers[server]
         if _now() < due:
             self._wake_at(server, due)
-        elif (guild := self.bot.get_guild(server)) and not guild.unavailable:
+        elif guild := self.bot.get_arrived(server):
             self.bot.dispatch("schedule_due", guild)
 
     async def _post(self, guild: discord.Guild, schedule: Schedule) -> None:
@@ -77,10 +76,10 @@ class Timetable(commands.Cog):
             raise
         except BabbleError:
             failure = Failure.UNWRITTEN
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        except access.PASSING_FAULTS as error:
             is_refused = isinstance(error, discord.Forbidden)
             failure = Failure.PERMISSION if is_refused else Failure.DISCORD
-            if isinstance(error, discord.NotFound) and places.is_gone(error):
+            if isinstance(error, discord.NotFound) and error.code == access.UNKNOWN_CHANNEL:
                 place = schedule.place
                 gone = place.thread or place.channel
                 self.service.post(forget.place_deleted, guild.id, gone, place.channel)

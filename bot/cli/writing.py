@@ -4,9 +4,9 @@ from random import Random
 
 import click
 
-from bot.cli import looking
+from bot.cli import looking, servers
 from bot.cli.console import SERVER_ID, database, note, server_option, show, source_option
-from bot.engine.speaking import writing
+from bot.engine.speaking import lyrics, writing
 from bot.engine.speaking.writing import Form, Order
 from bot.model import Place
 
@@ -20,7 +20,7 @@ def _command(form: Form, about: str, about_the_seed: str) -> click.Command:
     @server_option
     def write(seed: str, source: str, channel: int, rng_seed: int | None, server: int) -> None:
         order, rng = Order(form, source, seed), Random(rng_seed)
-        with database() as session:
+        with database() if source in lyrics.NAMES else servers.working_in(server) as session:
             written = session.call(writing.write, server, Place(channel), order, rng)
         if written.untaught:
             note(looking.UNTAUGHT)

@@ -24,7 +24,8 @@ class Draft(NamedTuple):
     line: Line
     run_start: int = 0  # of the last run
     longest_run: int = 0  # in words, among the runs before the last
-    worth: float = float("inf")  # that of its worst join
+    smoothness: float = float("inf")  # of its worst join, in shared tokens
+    worth: float = float("inf")  # that of its worst join, by which songs and stories choose
 
 
 def longest_allowed_run(words: int) -> int:
@@ -36,7 +37,14 @@ def longest_allowed_run(words: int) -> int:
 def features(found: Crossings) -> list[NDArray[Any]]:
     """What makes a join smooth, in the order of WEIGHTS."""
     shared = found.shared
-    return [shared > 1, shared > 2, np.log(found.alike), found.same_start, found.same_end]
+    return [
+        shared > 1,
+        shared > 2,
+        np.log(found.alike),
+        found.same_start,
+        found.same_end,
+        found.rest / (found.at + found.rest) - 0.5,
+    ]
 
 
 WEIGHTS = np.array(
@@ -46,6 +54,7 @@ WEIGHTS = np.array(
         tuning.USUAL_TURN,
         tuning.SAME_START,
         tuning.SAME_END,
+        tuning.EARLY_JOIN,
     ]
 )
 
@@ -85,24 +94,29 @@ class Joiner:
             return
         found = self.chain.crossings(line, points, self.backward, self.rng)
         worth = self._worth(found, wanted)
-        chance = np.frombuffer(self.rng.randbytes(len(worth)), np.uint8)
+        worth += self.manner.whim * _GUMBEL[np.frombuffer(self.rng.randbytes(len(worth)), np.uint8)]
         put_off = []
-        for row in np.argsort(-worth - self.manner.whim * _GUMBEL[chance])[
-            : tuning.JOINS_READ
-        ].tolist():
+        for row in np.argsort(-worth)[: tuning.JOINS_READ].tolist():
             if worth[row] == -np.inf:
                 break
             at, other = found.at.item(row), found.other(row)
             turn = len(other) - found.rest.item(row)
             shared = _shared(line[:at], other[:turn])
+            new = line[:at] + other[turn:]
+            smoothness = min(shared, tuning.SMOOTHEST) - tuning.LENGTH_OFF * abs(
+                len(new) / wanted - 1
+            )
             joined = Draft(
-                line[:at] + other[turn:],
+                new,
                 at - shared,
                 max(draft.longest_run, words_in(line[draft.run_start : at])),
+                min(draft.smoothness, smoothness),
                 min(draft.worth, worth.item(row)),
             )
             if self._repairs(joined.line) > self._repairs(line):
-                put_off.append((at, joined._replace(worth=joined.worth - tuning.OPEN_MARK)))
+                put_off.append(
+                    (at, joined._replace(smoothness=joined.smoothness - tuning.OPEN_MARK))
+                )
             else:
                 yield at, joined
         yield from put_off
@@ -127,7 +141,8 @@ class Joiner:
         off = (length - wanted) / wanted
         worth: NDArray[np.float64] = WEIGHTS @ np.array(features(found))
         worth -= np.maximum(tuning.TOKEN_TOO_LONG * off, -tuning.TOKEN_TOO_SHORT * off)
-        worth -= np.maximum(tuning.TOO_RARE * found.rarer, -tuning.TOO_COMMON * found.rarer)
+        worth += tuning.KEPT_ENDING * found.same_end + tuning.SHARED_PAIR * (found.shared > 1)
+        worth -= tuning.TOO_COMMON * np.maximum(0, -found.rarer)
         # One token that has ended a line is too little to tell that this one may end.
         unfit = (found.rest + found.shared < 2) | (length > 2 * tuning.MOST_TOKENS)
         if wanted <= _ONE_JOIN:
@@ -143,7 +158,7 @@ class Joiner:
 
 
 # Adding these to worths and taking the best draws each with a chance that grows with its worth.
-_GUMBEL = -np.log(-np.log((np.arange(256) + 0.5) / 256))
+_GUMBEL = -np.log(-np.log((np.arange(256) + 0.5) / 256)) - np.euler_gamma
 
 
 def _shared(ours: Line, theirs: Line) -> int:

@@ -15,6 +15,8 @@ SETTINGS = (
     "imitation_refusals",
     "blocklist",
     "scans",
+    "checks",
+    "roster",
     "default_sources",
     "schedules",
 )

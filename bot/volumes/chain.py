@@ -106,8 +106,7 @@ class VolumeChain:
             if self._focus.lines < _SAMPLE_LINES
             else {self._focus}
         )
-        holding = (volume.text.lines_at(search.positions(volume, keys)) for volume in around)
-        times = sum(int(np.count_nonzero(np.diff(lines, prepend=-1))) for lines in holding)
+        times = sum(search.prevalence(volume, keys) for volume in around)
         return times, sum(volume.lines for volume in around)
 
     def crossings(

@@ -9,12 +9,13 @@ from bot.volumes.vocabulary import UNKNOWN, Numbers
 from bot.volumes.volume import Volume
 
 _NOWHERE = np.zeros(0, np.intp)
+_NEGLIGIBLE = 0.004  # as a share of the lines
 _USUAL_WEIGHT = 5.0  # of a token that a line has and the prompt lacks: one in 150 has its key
 
 
 def positions(volume: Volume, keys: Sequence[str]) -> Numbers:
     """Where the keys stand in a row."""
-    numbers = list(map(volume.vocabulary.number, keys))
+    numbers = list(map(volume.number, keys))
     if UNKNOWN in numbers:
         return _NOWHERE
     text = volume.text.keys
@@ -26,10 +27,21 @@ def positions(volume: Volume, keys: Sequence[str]) -> Numbers:
     return found
 
 
+def prevalence(volume: Volume, keys: Sequence[str]) -> int:
+    """How many lines have the keys in a row. A negligible number may be overstated."""
+    numbers = list(map(volume.number, keys))
+    most = 0 if UNKNOWN in numbers else min(map(volume.uses, numbers))
+    if most < _NEGLIGIBLE * volume.lines:
+        return most
+    lines = volume.text.lines_at(positions(volume, keys))
+    return int(np.count_nonzero(np.diff(lines, prepend=-1)))
+
+
 def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Numbers]:
     """Of the answered lines that have any of the keys: their likeness, and their answers' lines.
 
-    The likeness is the cosine of the two sets of weighted keys.
+    The likeness is the cosine of the two sets of weighted keys, but a key that the line lacks
+    counts for more than one that it adds, which is often just a name.
     """
     text = volume.text
     overlap, matches = np.zeros(volume.lines), np.zeros(volume.lines, np.int32)
@@ -41,5 +53,8 @@ def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Nu
     found = ((overlap > 0) & (answers != NO_ANSWER)).nonzero()[0]
     others = text.edges[found + 1] - text.edges[found] - 1 - matches[found]
     prompt = sum(weight**2 for weight in weights.values())
-    likeness = overlap[found] / np.sqrt(prompt * (overlap[found] + others * _USUAL_WEIGHT**2))
+    covered = overlap[found] / prompt
+    likeness = covered**0.75 * np.sqrt(
+        overlap[found] / (overlap[found] + others * _USUAL_WEIGHT**2)
+    )
     return likeness, answers[found]

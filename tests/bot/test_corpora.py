@@ -193,6 +193,15 @@ async def test_an_export_of_a_private_thread_in_an_age_restricted_channel_is_nev
     assert "old" not in await server.suggestions("", option="source")
 
 
+async def test_a_private_threads_shared_export_is_taken_back_by_age_restriction(server):
+    channel = await server.channel()
+    where = {"channel": str(channel.id), "thread": str(channel.id + 9), "private_thread": True}
+    await server.upload("old", [json.dumps({"text": "whisky", **where})], "a.jsonl", share=True)
+    assert "old" in await server.suggestions("", option="source")
+    await server.restrict_age(channel)
+    assert "old" not in await server.suggestions("", option="source")
+
+
 def exported_as_csv(server, messages):
     """As DiscordChatExporter writes it: with times, and without ids."""
     rows = [
@@ -257,3 +266,12 @@ async def test_a_report_shows_what_was_learned_and_warns_of_another_style(server
     await server.upload("videos", TITLES)
     reply = (await server.upload("videos", STORY)).content
     assert "\n> It rained." in reply and "the corpus held lines" in reply
+
+
+async def test_only_managers_are_offered_file_and_corpus_names(world, server):
+    await server.upload("tales", ["once upon a time"], "grievances.txt")
+    for command in await world.bot.tree.fetch_commands():
+        server.guild.set_command_permissions(command.id, {server.member: True})
+    for command, option in (("corpus undo", "number"), ("corpus remove", "name")):
+        assert await server.admin.autocomplete(server.general, command, option, "")
+        assert not await server.member.autocomplete(server.general, command, option, "")

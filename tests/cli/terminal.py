@@ -72,13 +72,31 @@ class Terminal:
         assert (result.code, result.out, result.err.count("\n")) == (1, "", 1), result
         return result.err
 
-    def start(self, *arguments: object, **options: object) -> subprocess.Popen[bytes]:
+    def start(
+        self, *arguments: object, first: str = "", **options: object
+    ) -> subprocess.Popen[bytes]:
+        """In a process of its own, which runs the code in `first` before the command."""
         return subprocess.Popen(
-            [sys.executable, "-c", "from bot.cli import main; main()", *map(str, arguments)],
+            [
+                sys.executable,
+                "-c",
+                f"{first}\nfrom bot.cli import main; main()",
+                *map(str, arguments),
+            ],
             cwd=self.folder,
             env=environment(self.folder, **self.settings),
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
         )
+
+    def answering(self, answer: bytes, *arguments: object) -> bytes:
+        """Run a command in a terminal where this is typed. Returns its standard error."""
+        keyboard, terminal = os.openpty()
+        os.write(keyboard, answer)
+        with self.start(*arguments, stdin=terminal) as child:
+            asked = child.communicate()[1]
+        os.close(keyboard)
+        os.close(terminal)
+        return asked
 
     def write(self, name: str, texts: list[str], **fields: object) -> str:
         lines = (json.dumps({"text": text, **fields}) + "\n" for text in texts)

@@ -12,7 +12,7 @@ from tests.engine.tales import SHORT_STORY
 def test_a_song_is_its_title_and_its_stanzas_and_a_number_repeats_it(babble):
     result = babble.run("song", "--rng-seed", 3, "--seed", "moon")
     title, *stanzas = result.out.strip().split("\n\n")
-    assert "\n" not in title and "from the lyrics" in result.err
+    assert "\n" not in title and "song lyrics" in result.err
     assert len(stanzas) == 6 and stanzas[1] == stanzas[3] == stanzas[5]
     assert "moon" in stanzas[1].casefold()
     assert babble.ok("song", "--rng-seed", 3, "--seed", "moon") == result.out

@@ -12,7 +12,7 @@ OPENINGS_TRIED = 5  # learned lines that first lines are drafted from, for each 
 DRAFTS_READ = 4  # of each learned line
 FIRSTS_TRIED = 2  # of their drafts, the best are answered
 ENDINGS_TRIED = 4  # learned lines that rhyme, for each of those
-GOOD_LINE = 0.4  # a couplet whose lines are worth this much ends the search
+GOOD_LINE = 0.55  # a couplet whose lines are worth this much ends the search
 HOOK_SPOTS = 10
 
 # What a line is worth, beside its join
