@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.chain import Chain
 from bot.generate import english
 from bot.generate.gate import Gate
-from bot.generate.lines import is_spaced, keys_of
+from bot.generate.lines import keys_of
 from bot.generate.pieces import find, has_a_star, is_plain_word
 from bot.model import Line, Token
 from bot.text.tokens import is_mark
@@ -43,12 +43,11 @@ class Titler:
         for start in range(len(line) - 1, max(-1, len(line) - 1 - _MOST_WORDS), -1):
             if is_mark(line[start].text):
                 return
-            if not start or is_spaced(line, start) or not line[start].key.isascii():
-                title = line[start:]
-                worth = self._start_worth(line, start) + self._end_worth(title[-1].key)
-                worth -= _WORD_OFF * abs(len(title) - _BEST_WORDS)
-                worth -= _NOT_ALL_LETTERS * (not all(map(is_plain_word, title)))
-                yield Title(worth + _SEED * bool(seed and find(title, seed)), title)
+            title = line[start:]
+            worth = self._start_worth(line, start) + self._end_worth(title[-1].key)
+            worth -= _WORD_OFF * abs(len(title) - _BEST_WORDS)
+            worth -= _NOT_ALL_LETTERS * (not all(map(is_plain_word, title)))
+            yield Title(worth + _SEED * bool(seed and find(title, seed)), title)
 
     def best(self, titles: Iterable[Title], text: str = "") -> str:
         """The best that may be said above a text, written as a title. Nothing if none may."""

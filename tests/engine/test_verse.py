@@ -66,7 +66,7 @@ def test_every_line_and_title_ends_as_a_learned_line_does_and_is_none(songs):
             assert line[-1] in last_words and (line not in learned or len(line) < 4)
 
 
-@pytest.mark.parametrize("seed", ["moon", "the morning", "kraken", "and"])
+@pytest.mark.parametrize("seed", ["moon", "the morning", "kraken", "and", "nevermore"])
 def test_the_seed_is_in_the_chorus(seed):
     for song in written(in_memory(), Form.SONG, 2, "lyrics", seed):
         assert seed in song.piece.parts[1].text.casefold()
