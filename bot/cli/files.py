@@ -60,11 +60,11 @@ def import_files(
     Each file is learned whole or not at all.
     """
     # Imported here, so that the other commands start sooner.
-    from bot.cli.cores import Workers
+    from bot.cli.cores import counting_for
 
     found = importers.files(paths)
     failed = 0
-    with database() as session, Workers() as workers:
+    with counting_for(found) as counting, database() as session:
         _check_server(session, server, new_server)
         session.call(staging.discard_abandoned, server)
         for path in found:
@@ -74,7 +74,7 @@ def import_files(
             try:
                 with _progress(path.name) as on_progress:
                     report = importing.import_file(
-                        session, server, file, counting=workers.count, on_progress=on_progress
+                        session, server, file, counting=counting, on_progress=on_progress
                     )
             except BadFile as error:
                 note(f"Error: {error}")

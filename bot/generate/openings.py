@@ -8,7 +8,7 @@ from bot.generate import tuning
 from bot.generate.lines import keys_of, size_of, substance
 from bot.model import EDGE, Length, Line
 
-_MOST_DRAWS = 200  # where nearly all is pasted
+_MOST_DRAWS = 40  # enough where nine lines in ten are pasted
 
 
 def any_line(chain: Chain, rng: Random, like: Line = ()) -> Line:

@@ -14,11 +14,13 @@ from bot.model import EARLIEST, LATEST, Message, Origin
 from bot.store import blobs
 from bot.store.scope import Store
 from bot.volumes import making
+from bot.volumes.counts import Prints
 from bot.volumes.records import Headers, Text
-from bot.volumes.vocabulary import Mask, Vocabulary
+from bot.volumes.vocabulary import Mask, Numbers, Vocabulary
 from bot.volumes.volume import COUNTS, RECORDS, Volume
 
-_GROWTH = 1.25  # a part in use also holds where its lines or words start
+_GROWTH = {Text: 1.15, Vocabulary: 1.5}  # in use, they also hold where lines or words start
+_MANY_LINES = 10_000
 _MESSAGES = msgspec.msgpack.Decoder(list[Message])
 _ORIGINS = msgspec.json.Decoder(tuple[Origin, ...])
 
@@ -67,7 +69,9 @@ class _Remembered(Volume):
     def _fetch(self, kind: type[Any]) -> Any:
         def sized() -> tuple[Any, int]:
             part = self._make(kind)
-            size = _GROWTH * sum(getattr(part, field.name).nbytes for field in fields(part))
+            size = _GROWTH.get(kind, 1) * sum(
+                getattr(part, field.name).nbytes for field in fields(part)
+            )
             return part, int(size) + (len(self.version) if isinstance(self.version, bytes) else 0)
 
         return self.store.recall((self.slot, kind.__name__), self.version, sized)
@@ -265,3 +269,22 @@ def heard(
     """The text that is in use and passes a test, oldest first."""
     found = (stored.heard(is_heard, author) for stored in holding(store, source))
     return [volume for volume in found if volume]
+
+
+def any_heard(store: Store, source: int, is_heard: Callable[[Origin], bool]) -> bool:
+    return any(stored.heard(is_heard) for stored in holding(store, source))
+
+
+def prints(found: Sequence[Volume]) -> list[Numbers]:
+    """The volumes' prints. Those of the large ones, which seldom change, come sorted together."""
+    large = [each for each in found if isinstance(each, _Remembered) and each.lines > _MANY_LINES]
+    if len(large) < 3:
+        return [volume.part(Prints).hashes for volume in found]
+
+    def sort() -> tuple[Numbers, int]:
+        hashes = np.sort(np.concatenate([volume.part(Prints).hashes for volume in large]))
+        return hashes, hashes.nbytes
+
+    slots, versions = zip(*[(volume.slot, volume.version) for volume in large], strict=True)
+    together = large[0].store.recall(("prints", slots), versions, sort)
+    return [together, *(volume.part(Prints).hashes for volume in found if volume not in large)]

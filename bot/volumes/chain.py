@@ -1,7 +1,7 @@
 """Several volumes heard as one chain. bot/chain.py says what each method gives."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from random import Random
@@ -24,9 +24,16 @@ _MOST_VOLUMES_ASKED = 4  # for answers. They are those that use the prompt's rar
 _MARKS_AT_THE_END = 3  # that are skipped to find a line's last word
 
 
+PrintsOf = Callable[[Sequence[Volume]], list[Numbers]]
+
+
+def _own_prints(volumes: Sequence[Volume]) -> list[Numbers]:
+    return [volume.part(Prints).hashes for volume in volumes]
+
+
 class VolumeChain:
-    def __init__(self, volumes: Sequence[Volume]) -> None:
-        self.volumes = volumes
+    def __init__(self, volumes: Sequence[Volume], prints_of: PrintsOf = _own_prints) -> None:
+        self.volumes, self._prints_of = volumes, prints_of
         self._running_lines = list(accumulate([volume.lines for volume in volumes]))
         self.lines = self._running_lines[-1] if volumes else 0
         self._focus: Volume | None = None  # where a line was last drawn
@@ -144,7 +151,7 @@ class VolumeChain:
 
     @cached_property
     def _prints(self) -> list[Numbers]:
-        return [hashes for volume in self.volumes if len(hashes := volume.part(Prints).hashes)]
+        return [hashes for hashes in self._prints_of(self.volumes) if len(hashes)]
 
     def exchanges(self, weights: Mapping[str, float], rng: Random, limit: int) -> list[Exchange]:
         known = [key for key in weights if self.share(key)]

@@ -5,6 +5,7 @@ A vocabulary may hold keys that its volume does not use. No function here gives 
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -73,9 +74,9 @@ def resembling(volumes: Sequence[Volume], key: str, limit: int) -> list[str]:
 def different_words(volumes: Sequence[Volume]) -> int:
     words: set[str] = set()
     for volume in volumes:
-        numbers = np.flatnonzero(volume.vocabulary.word_hashes)
-        keys = volume.vocabulary.keys.all()
-        words.update(map(keys.__getitem__, numbers[volume.uses_of_each(numbers) > 0].tolist()))
+        hashes = volume.vocabulary.word_hashes
+        is_used_word = (hashes != 0) & (volume.uses_of_each(np.arange(len(hashes))) > 0)
+        words.update(compress(volume.vocabulary.keys.all(), is_used_word.tolist()))
     return len(words)
 
 

@@ -14,6 +14,7 @@ _BEHIND = np.arange(5)  # a longer shared context makes a join no smoother
 _AHEAD = np.arange(1, 7)  # enough to tell how rare the words of a line's end are
 _MOST_AT_A_POINT = 60  # places that share one token, and as many that share more
 _MOST_SIFTED = 2_500  # places of a token that are looked at to find the latter
+_MANY_LINES = 10_000
 _KEY_BITS = 20  # more than a volume's keys take
 _LINES_COMPARED = 40
 _OTHER_END = 1.0  # a line that ends differently is as unlike as one whose words are so much rarer
@@ -64,7 +65,8 @@ def crossings(
 def _places(volume: Volume, pair: list[int], step: int, rng: Random) -> Numbers:
     """Some places of a key. If it is common, also some where it follows the key before."""
     before, last = pair
-    if last == UNKNOWN:
+    # In a large volume, a key that was used once is not worth a scan: that is mostly the line.
+    if last == UNKNOWN or (volume.uses(last) == 1 and volume.lines > _MANY_LINES):
         return _NOWHERE
     hits = _scan(volume, last, _MOST_AT_A_POINT, rng)
     if before <= 0 or volume.uses(last) <= _MOST_AT_A_POINT:

@@ -82,9 +82,9 @@ def source(store: Store, place: Place, name: str, author: int = 0) -> Source:
 
 def has_text(store: Store, place: Place, name: str) -> bool:
     """Whether a source has anything that may be spoken here."""
-    return name in lyrics.NAMES or bool(
-        shelf.heard(store, sources.find(store, name), audible(store, place))
-    )
+    if name in lyrics.NAMES:
+        return True
+    return shelf.any_heard(store, sources.find(store, name), audible(store, place))
 
 
 def speaking(

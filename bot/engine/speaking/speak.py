@@ -15,6 +15,7 @@ from bot.generate.gate import Gate
 from bot.generate.lines import text_of
 from bot.generate.passage import passage
 from bot.model import SERVER, Length, Place, Wildness
+from bot.store import shelf
 from bot.store.scope import Store
 from bot.volumes.chain import VolumeChain
 
@@ -74,7 +75,7 @@ def composer_for(
     """`wholes` are the sources whose lines it must not repeat, if they hold more than it speaks."""
     chains = [VolumeChain(source.volumes) for source in sources]
     gate = Gate(
-        VolumeChain(hearing.together(wholes or sources)),
+        VolumeChain(hearing.together(wholes or sources), shelf.prints),
         hearing.blocklist(store),
         tuning.Manner.of(sources[0].style, request.wildness, sum(chain.lines for chain in chains)),
         tuning.MOST_CHARACTERS // request.lines,
