@@ -17,6 +17,11 @@ class Unavailable(StoreError):
     """The database is locked, full or read-only. The same write can succeed later."""
 
 
+class TooHard(BabbleError):
+    def __init__(self) -> None:
+        super().__init__("I could not make that from this source. Try another seed or source.")
+
+
 class UnknownWord(BabbleError):
     """A seed or a chart's context holds a word that cannot be said here."""
 

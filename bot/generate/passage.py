@@ -1,5 +1,8 @@
 """/babble's lines: one, several, a paragraph or a verse."""
 
+from contextlib import suppress
+
+from bot.errors import TooHard
 from bot.generate.compose import Composer
 from bot.generate.gate import Said
 from bot.generate.lines import text_of
@@ -31,16 +34,17 @@ def passage(
 
     is_verse = style is Style.LINES and wanted > 1
     versifier = Versifier(composer, clashes, metres) if is_verse else None
-    while len(lines) < wanted:
-        start = () if lines else seed
-        if versifier and (couplet := versifier.couplet(start, anywhere)):
-            for lyric in couplet[: wanted - len(lines)]:
-                if not clashes(lyric.line):  # an answer has not met its own first line yet
-                    lines.append(versifier.take(lyric))
-        elif said := composer.line(start, anywhere, clashes):
-            lines.append(said)
-        else:
-            break
+    with suppress(TooHard):
+        while len(lines) < wanted:
+            start = () if lines else seed
+            if versifier and (couplet := versifier.couplet(start, anywhere)):
+                for lyric in couplet[: wanted - len(lines)]:
+                    if not clashes(lyric.line):  # an answer has not met its own first line yet
+                        lines.append(versifier.take(lyric))
+            elif said := composer.line(start, anywhere, clashes):
+                lines.append(said)
+            else:
+                break
     if not lines:
         raise too_little(composer, "a line")
     return (" " if style is Style.PROSE else "\n").join(said.text for said in lines)

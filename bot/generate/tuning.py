@@ -90,7 +90,7 @@ class Manner:
         if lines_known in FEW_LINES:
             return replace(manner, openings=1)
         if wildness is Wildness.TAME:
-            return replace(manner, smooth=manner.smooth + 1, openings=4 * manner.openings)
+            return replace(manner, smooth=manner.smooth + 1, openings=2 * manner.openings)
         return manner
 
 

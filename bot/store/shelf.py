@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import msgspec
@@ -105,8 +106,9 @@ class Stored(_Remembered):
         self, is_heard: Callable[[Origin], bool] = lambda _: True, author: int = 0
     ) -> Volume | None:
         """Its present messages that pass a test, and are by an author if one is given."""
-        unheard = frozenset(origin for origin in self.origins if not is_heard(origin))
-        if len(unheard) == len(self.origins):
+        origins = self.origins
+        unheard = frozenset(filterfalse(is_heard, origins))
+        if len(unheard) == len(origins):
             return None
         volume = _Excerpt(self, unheard, author) if unheard or author or self.dropped else self
         return volume if volume.lines else None
@@ -119,7 +121,10 @@ class Shelved(Stored):
 
     @property
     def origins(self) -> Sequence[Origin]:
-        return _origins(self.entry.origins)
+        listed = self.entry.origins
+        return self.store.recall(
+            (self.slot, "origins"), listed, lambda: (_ORIGINS.decode(listed), 5 * len(listed))
+        )
 
     @property
     def messages(self) -> int:
@@ -213,11 +218,6 @@ class _Excerpt(_Remembered):
         if kind is Text:
             return self._whole.text.only(np.repeat(self._kept, self._whole.headers.lines))
         return super()._make(kind)
-
-
-@lru_cache(maxsize=256)
-def _origins(listed: str) -> tuple[Origin, ...]:
-    return _ORIGINS.decode(listed)
 
 
 def volumes(store: Store, source: int | None = None, *states: State) -> list[Shelved]:

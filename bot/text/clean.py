@@ -31,12 +31,25 @@ _MASKED_LINK = r"(?i)\[([^\[\]]*+)\]\(\s*+<?https?://(?:[^\s()\[|`]|\([^\s()\[|`
 _CODE_BLOCK = r"(?s)`{3,}+.*?(?:`{3,}|\Z)"
 _COMMAND = r"</[\w\-]{1,32}(?: [\w\-]{1,32}){1,2}:\d{1,20}>"
 _LINE_MARKERS = re.compile(rf"^(?:{BLOCK_MARKER}(?: |$)|{LIST_NUMBER}[.)] )*+")
+# As in Discord's longest message. A request reads whole lines, so a file's longer ones are cut.
+LONGEST_LINE = 4_000
+_LINE = re.compile(rf".{{1,{LONGEST_LINE}}}(?![^ \n])|.{{{LONGEST_LINE}}}")
 _ODD_SPACE = re.compile(r"[^\S \n]")
 _NATURAL_BREAK = rf"{SPACELESS}|{EMOJI}|{CUSTOM_EMOJI}"
 
 
 def clean(text: str) -> str:
     """The learnable part of a message, its lines separated by "\\n". Idempotent."""
+    text = _cleaned(text)
+    return _wrapped(text) if len(text) > LONGEST_LINE else text
+
+
+def _wrapped(text: str) -> str:
+    lines = _LINE.findall(text)
+    return text if len(lines) == text.count("\n") + 1 else _cleaned("\n".join(lines))
+
+
+def _cleaned(text: str) -> str:
     text = _tidy(text)
     rounds = 0
     while holds_secret(text):

@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 
 from bot.chain import Crossings, Ending, Exchange, Keys, Spot
+from bot.errors import TooHard
 from bot.model import EDGE, Line, Token
 from bot.text.tokens import word_hash
 from bot.volumes import lexicon, matching, search
@@ -23,6 +24,11 @@ _MOST_VOLUMES_SAMPLED = 6
 _MOST_VOLUMES_ASKED = 4  # for answers. They are those that use the prompt's rarest word most
 _MARKS_AT_THE_END = 3  # that are skipped to find a line's last word
 
+# A chain serves one request. On pasted or endless lines the generator's tries could add up to
+# minutes, while other servers wait. Effort is counted in tokens read, so seeded runs repeat.
+_SEARCH_EFFORT = 100
+_PLACES_FOR_A_TOKEN = 20  # that a search can find in the time of reading one token
+_MOST_EFFORT = 150_000  # five times what a story takes
 
 PrintsOf = Callable[[Sequence[Volume]], list[Numbers]]
 
@@ -36,7 +42,18 @@ class VolumeChain:
         self.volumes, self._prints_of = volumes, prints_of
         self._running_lines = list(accumulate([volume.lines for volume in volumes]))
         self.lines = self._running_lines[-1] if volumes else 0
+        self.effort = 0
         self._focus: Volume | None = None  # where a line was last drawn
+
+    def _spend(self, effort: int) -> None:
+        self.effort += effort
+        if self.effort > _MOST_EFFORT:
+            raise TooHard
+
+    def _read(self, volume: Volume, number: int) -> Line:
+        line = volume.line(number)
+        self._spend(len(line))
+        return line
 
     @cached_property
     def _largest_first(self) -> list[Volume]:
@@ -65,12 +82,12 @@ class VolumeChain:
 
     def draw_line(self, rng: Random) -> Line:
         (self._focus,) = rng.choices(self.volumes, cum_weights=self._running_lines)
-        return self._focus.line(rng.randrange(self._focus.lines))
+        return self._read(self._focus, rng.randrange(self._focus.lines))
 
     def draw_alike(self, line: Line, rng: Random) -> Line:
         assert self._focus
         number = matching.alike(self._focus, [token.key for token in line], rng)
-        return self._focus.line(number)
+        return self._read(self._focus, number)
 
     def draw_spots(self, keys: Keys, rng: Random, limit: int) -> list[Spot]:
         words = [key for key in keys if key]
@@ -83,7 +100,7 @@ class VolumeChain:
             if len(found) and not spots:
                 self._focus = volume
             for line, start in zip(lines.tolist(), starts.tolist(), strict=True):
-                spots.append(Spot(volume.line(line), start, start + len(words)))
+                spots.append(Spot(self._read(volume, line), start, start + len(words)))
             if len(spots) == limit:
                 break
         return spots
@@ -114,12 +131,14 @@ class VolumeChain:
             else {self._focus}
         )
         times = sum(search.prevalence(volume, keys) for volume in around)
+        self._spend(_SEARCH_EFFORT // 4 + times // _PLACES_FOR_A_TOKEN)
         return times, sum(volume.lines for volume in around)
 
     def crossings(
         self, line: Line, points: Sequence[int], backward: bool, rng: Random
     ) -> Crossings:
         keys, sample = [token.key for token in line], self._sample()
+        self._spend(len(sample) * (_SEARCH_EFFORT + len(line)))
         found = [matching.crossings(volume, keys, points, backward, rng) for volume in sample]
         *columns, lines = (
             found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True))
@@ -128,7 +147,7 @@ class VolumeChain:
 
         def other(row: int) -> Line:
             volume = sample[bisect_right(borders, row)]
-            return volume.line(lines.item(row))[:: -1 if backward else 1]
+            return self._read(volume, lines.item(row))[:: -1 if backward else 1]
 
         return Crossings._make([*columns, other])
 
@@ -169,7 +188,8 @@ class VolumeChain:
             ]
         found.sort(key=lambda each: each[:2], reverse=True)
         return [
-            Exchange(likeness, volume.line(line)) for likeness, _, volume, line in found[:limit]
+            Exchange(likeness, self._read(volume, line))
+            for likeness, _, volume, line in found[:limit]
         ]
 
     def draw_endings(self, rng: Random, limit: int) -> list[Ending]:
@@ -182,7 +202,7 @@ class VolumeChain:
             for _ in range(_MARKS_AT_THE_END):
                 last -= (vocabulary.word_hashes[text.keys[last]] == 0) & (text.keys[last] != 0)
             found += [
-                Ending(vocabulary.keys[key], partial(volume.line, line))
+                Ending(vocabulary.keys[key], partial(self._read, volume, line))
                 for key, line in zip(text.keys[last].tolist(), lines.tolist(), strict=True)
                 if vocabulary.word_hashes.item(key)
             ]
@@ -194,7 +214,9 @@ class VolumeChain:
             if lines is None or len(lines):
                 middle = rng.randrange(volume.lines) if lines is None else int(rng.choice(lines))
                 first = max(0, min(middle - size // 2, volume.lines - size))
-                return list(map(volume.line, range(first, min(first + size, volume.lines))))
+                return [
+                    self._read(volume, at) for at in range(first, min(first + size, volume.lines))
+                ]
         return []
 
 

@@ -10,6 +10,7 @@ from bot.volumes.volume import Volume
 
 _NOWHERE = np.zeros(0, np.intp)
 _NEGLIGIBLE = 0.004  # as a share of the lines
+_LONGEST_ANSWER = 100  # tokens; hundreds are read for one reply
 _USUAL_WEIGHT = 5.0  # of a token that a line has and the prompt lacks: one in 150 has its key
 
 
@@ -51,6 +52,7 @@ def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Nu
         np.add.at(matches, lines, np.int32(1))
     answers = volume.part(Answers).line
     found = ((overlap > 0) & (answers != NO_ANSWER)).nonzero()[0]
+    found = found[text.edges[answers[found] + 1] - text.edges[answers[found]] <= _LONGEST_ANSWER]
     others = text.edges[found + 1] - text.edges[found] - 1 - matches[found]
     prompt = sum(weight**2 for weight in weights.values())
     covered = overlap[found] / prompt

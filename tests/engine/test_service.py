@@ -293,3 +293,11 @@ def test_a_file_that_is_read_differently_the_second_time_adds_nothing(session, m
     assert importing.import_file(session, A, file).learned == 2
     monkeypatch.setattr(Source, "first_id", -1000)
     assert importing.import_file(session, A, file).learned == 0
+
+
+def test_an_upload_from_too_many_channels_is_refused(session):
+    records = (json.dumps({"text": "hello", "channel": str(FIRST + n)}) for n in range(4))
+    file = importing.File("\n".join(records).encode(), "chat.jsonl")
+    with pytest.raises(BabbleError, match="3 channels"):
+        importing.import_file(session, A, file, importing.Uploader(most_places=3))
+    assert importing.import_file(session, A, file).learned == 4

@@ -8,7 +8,9 @@ import pytest
 
 from bot.engine import moderation
 from bot.engine.learning import forget
-from bot.model import Length
+from bot.engine.speaking import writing
+from bot.errors import TooHard
+from bot.model import TERMINAL, Length
 from bot.store.consent import Rule
 from tests.engine.helpers import replies, say, small_talk, taught, teach, words
 
@@ -110,3 +112,9 @@ def test_answers_obey_the_blocklist_and_forgetting():
     blocked.call(moderation.block, 0, "polo")
     forgotten.call(forget.forget, 0, Rule(21))
     assert "polo" not in replies(blocked, 10, "marco") + replies(forgotten, 10, "marco")
+
+
+def test_a_request_that_a_source_makes_endless_is_given_up():
+    session = taught([("(a) " * 1000, n % 2 + 1) for n in range(50)])
+    with pytest.raises(TooHard):
+        session.call(writing.write, 0, TERMINAL, writing.Order(writing.Form.STORY), Random(1))

@@ -89,3 +89,10 @@ def test_a_spoiler_is_never_learned(text: str) -> None:
 
 def test_lone_bars_at_the_end_survive_a_second_cleaning() -> None:
     assert clean(clean("make || ")) == "make ||"
+
+
+@pytest.mark.parametrize("text", ["(a) " * 3000, "猫が好き" * 3000], ids=["spaced", "spaceless"])
+def test_a_line_longer_than_any_message_is_cut_and_loses_nothing(text):
+    lines = clean(text).split("\n")
+    assert len(lines) == 3 and max(map(len, lines)) <= 4000
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")

@@ -46,6 +46,7 @@ class Uploader:
     most_messages: float = math.inf
     hidden: frozenset[int] = frozenset()  # channels and threads that the uploader cannot view
     threads: Mapping[int, staging.Thread] = field(default_factory=dict)  # that Discord lists
+    most_places: float = 5_000  # channels and threads, each of which every request looks at
 
 
 @dataclass
@@ -105,7 +106,7 @@ def import_file(
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Report:
     """Learn a file whole or not at all."""
-    limits = uploader or Uploader()
+    limits = uploader or Uploader(most_places=math.inf)
     with importers.read(
         file.contents,
         name=file.name,
@@ -192,7 +193,8 @@ class _Places:
     ) -> None:
         self.homes: set[tuple[int, int]] = set()  # each with its channel
         self.said_to_be_shared: set[int] = set()
-        self._file, self._hidden = file, uploader.hidden
+        self._file, self._uploader = file, uploader
+        self._named: set[int] = set()
         self._threads = {**threads, **uploader.threads}
 
     def of(self, batch: list[Message], is_export: bool) -> list[Message]:
@@ -205,10 +207,16 @@ class _Places:
                 f"{self._file.name}: this export does not say which channel it is from, so it may "
                 "be private. If the whole server may read it, import it with the share option."
             )
-        if self._file.share and any(not self._hidden.isdisjoint(home) for home in homes):
+        if self._file.share and any(not self._uploader.hidden.isdisjoint(home) for home in homes):
             raise BadFile(
                 f"{self._file.name}: it is from a channel that you cannot view, so you cannot "
                 "share it."
+            )
+        self._named |= {message.thread or message.channel for message in batch}
+        if len(self._named) > self._uploader.most_places:
+            raise BadFile(
+                f"{self._file.name}: an upload may be from {self._uploader.most_places:,} channels "
+                "and threads. The bot's owner can add larger files with babble import."
             )
         self.homes |= homes - {(0, 0)}
         self.said_to_be_shared |= {message.home for message in batch if message.shared}
