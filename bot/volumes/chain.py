@@ -42,12 +42,13 @@ class VolumeChain:
         self.volumes, self._prints_of = volumes, prints_of
         self._running_lines = list(accumulate([volume.lines for volume in volumes]))
         self.lines = self._running_lines[-1] if volumes else 0
-        self.effort = 0
+        self._effort = 0
+        self._prevalences: dict[tuple[Volume, tuple[str, ...]], int] = {}
         self._focus: Volume | None = None  # where a line was last drawn
 
     def _spend(self, effort: int) -> None:
-        self.effort += effort
-        if self.effort > _MOST_EFFORT:
+        self._effort += effort
+        if self._effort > _MOST_EFFORT:
             raise TooHard
 
     def _read(self, volume: Volume, number: int) -> Line:
@@ -130,9 +131,14 @@ class VolumeChain:
             if self._focus.lines < _SAMPLE_LINES
             else {self._focus}
         )
-        times = sum(search.prevalence(volume, keys) for volume in around)
-        self._spend(_SEARCH_EFFORT // 4 + times // _PLACES_FOR_A_TOKEN)
+        times = sum(self._prevalence(volume, tuple(keys)) for volume in around)
         return times, sum(volume.lines for volume in around)
+
+    def _prevalence(self, volume: Volume, keys: tuple[str, ...]) -> int:
+        if (volume, keys) not in self._prevalences:  # pasted text is drawn again and again
+            times = self._prevalences[volume, keys] = search.prevalence(volume, keys)
+            self._spend(_SEARCH_EFFORT // 4 + times // _PLACES_FOR_A_TOKEN)
+        return self._prevalences[volume, keys]
 
     def crossings(
         self, line: Line, points: Sequence[int], backward: bool, rng: Random

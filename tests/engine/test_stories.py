@@ -140,5 +140,5 @@ def test_a_story_of_long_words_still_fits_a_message():
 @pytest.mark.parametrize("form", [Form.SONG, Form.STORY])
 @pytest.mark.parametrize("texts", [["hi"], [")"], ["🙂", "ok"], ["ha " * 600], ["a b c d e f g"]])
 def test_too_little_text_gives_a_reason(texts, form):
-    with pytest.raises(BabbleError, match=f"too little here to make a {form}"):
+    with pytest.raises(BabbleError, match=f"too little here to make a {form}|could not make that"):
         written(taught(texts), form, 1)

@@ -118,3 +118,8 @@ def test_a_request_that_a_source_makes_endless_is_given_up():
     session = taught([("(a) " * 1000, n % 2 + 1) for n in range(50)])
     with pytest.raises(TooHard):
         session.call(writing.write, 0, TERMINAL, writing.Order(writing.Form.STORY), Random(1))
+
+
+def test_a_source_that_is_nearly_all_pasted_still_speaks_and_mostly_of_other_things():
+    lines = say(taught(small_talk(300) + ["buy a coin now at the best price"] * 2700), 40)
+    assert sum("coin" in line for line in lines) <= 4
