@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.bot.helpers import chatter
+from tests.bot.texts import chatter
 
 
 async def test_servers_never_see_each_others_text(world, server):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.engine.speaking import lyrics
-from tests.bot.helpers import STORY, chatter
+from tests.bot.texts import STORY, chatter
 
 
 def words(text):

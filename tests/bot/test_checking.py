@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.bot.helpers import DAY, chatter
 from tests.bot.test_corpora import exported_as_csv
+from tests.bot.texts import chatter
+from tests.bot.world import DAY
 
 
 @pytest.fixture(params=["offline", "a new session", "an outage", "shut out", "unlisted"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.helpers import chatter
+from tests.bot.texts import chatter
 
 
 async def test_a_mention_gets_a_line_around_the_most_telling_word(server):

@@ -7,7 +7,7 @@ import pytest
 
 from bot.engine.learning import corpora, importing
 from bot.engine.speaking import lyrics
-from tests.bot.helpers import STORY, chatter
+from tests.bot.texts import STORY, chatter
 
 TITLES = ["Ten Tiny Boats", "Ten Angry Geese"]
 
@@ -78,7 +78,7 @@ async def test_a_bad_file_is_named_and_changes_nothing(server, file):
 
 @pytest.mark.parametrize("limit", ["LARGEST_UPLOAD", "MOST_UNPACKED", "MOST_MESSAGES"])
 async def test_an_upload_past_a_limit_is_refused(world, server, monkeypatch, limit):
-    monkeypatch.setattr(world.bot.extensions["cogs.corpus"], limit, 1)
+    monkeypatch.setattr(world.bot.extensions["cogs.commands.corpus"], limit, 1)
     refusal = (await server.upload("videos", TITLES)).content
     assert "limit" in refusal or "babble import" in refusal
     assert "none yet" in (await server.run("corpus list")).content

@@ -5,7 +5,7 @@ import pytest
 from bot.engine.learning import forget
 from bot.store.connection import writing
 from bot.store.consent import Rule
-from tests.bot.helpers import chatter
+from tests.bot.texts import chatter
 
 
 async def test_forgetting_a_member_asks_first_and_says_how_many(server):

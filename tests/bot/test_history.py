@@ -3,7 +3,7 @@
 import pytest
 
 from bot.engine.running.backlog import Backlog
-from tests.bot.helpers import chatter
+from tests.bot.texts import chatter
 
 HISTORY = chatter(1300)  # more than is read at one stretch
 

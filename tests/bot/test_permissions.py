@@ -3,7 +3,7 @@
 import pytest
 
 from bot.engine.membership import GRACE_DAYS
-from tests.bot.helpers import DAY
+from tests.bot.world import DAY
 
 
 @pytest.mark.parametrize("online", [True, False])

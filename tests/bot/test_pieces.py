@@ -4,8 +4,8 @@ from bot.engine.speaking import lyrics
 from bot.engine.speaking.speak import Request
 from bot.engine.speaking.writing import Sequel
 from bot.model import Wildness
-from cogs import again
-from tests.bot.helpers import chatter
+from cogs.shared import again
+from tests.bot.texts import chatter
 from tests.engine import tales
 from tests.engine.helpers import words
 from tests.engine.tales import people_in

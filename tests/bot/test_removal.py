@@ -5,7 +5,7 @@ import pytest
 from bot.engine import membership
 from bot.engine.learning import learn
 from bot.model import Message
-from tests.bot.helpers import DAY
+from tests.bot.world import DAY
 
 GRACE = membership.GRACE_DAYS * DAY
 

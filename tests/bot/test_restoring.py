@@ -7,7 +7,7 @@ import pytest
 from bot.engine import membership
 from bot.engine.learning import history
 from bot.store import channels, choices
-from tests.bot.helpers import DAY
+from tests.bot.world import DAY
 from tests.cli.terminal import Terminal
 
 LOST = "could not all be carried over"

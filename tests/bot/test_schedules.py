@@ -7,8 +7,8 @@ import pytest
 
 from bot.engine.scheduling import schedules, times
 from bot.engine.speaking import defaults
-from tests.bot.helpers import DAY
 from tests.bot.test_default_sources import hide_from_the_manager
+from tests.bot.world import DAY
 from tests.engine import tales
 
 OTTERS = "Otters hold hands"

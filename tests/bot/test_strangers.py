@@ -3,7 +3,7 @@
 import logging
 
 from bot.engine import membership
-from tests.bot.helpers import DAY
+from tests.bot.world import DAY
 
 
 def left(world):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.helpers import STORY
+from tests.bot.texts import STORY
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.helpers import chatter
+from tests.bot.texts import chatter
 
 
 @pytest.fixture(params=["same run", "after a restart"])

@@ -12,10 +12,10 @@ from bot.engine.learning.staging import Thread
 from bot.engine.speaking import defaults
 from bot.errors import BabbleError
 from bot.model import Style
-from cogs import pacing, places, targets
-from cogs.completion import all_source_names, corpus_names, import_numbers
-from cogs.guards import ManagerCog
-from cogs.replies import Interaction, counted, listing, plain, think, whisper
+from cogs.shared import pacing, places, targets
+from cogs.shared.completion import all_source_names, corpus_names, import_numbers
+from cogs.shared.guards import ManagerCog
+from cogs.shared.replies import Interaction, counted, listing, plain, think, whisper
 
 LARGEST_UPLOAD = 25_000_000
 # A small archive can hold far more.

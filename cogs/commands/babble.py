@@ -13,11 +13,11 @@ from bot.engine.speaking import hearing, speak, writing
 from bot.engine.speaking.speak import MOST_LINES, Request, Speech
 from bot.engine.speaking.writing import Form, Order, Written
 from bot.model import Length, Wildness
-from cogs import again, failures, pacing
-from cogs.completion import SOURCE, known_words, source_names
-from cogs.pieces import typeset
-from cogs.places import here, server_of
-from cogs.replies import Interaction, in_time, refuse_if_muted, say, with_living_emoji
+from cogs.shared import again, failures, pacing
+from cogs.shared.completion import SOURCE, known_words, source_names
+from cogs.shared.pieces import typeset
+from cogs.shared.places import here, server_of
+from cogs.shared.replies import Interaction, in_time, refuse_if_muted, say, with_living_emoji
 
 
 class Babbling(commands.Cog):

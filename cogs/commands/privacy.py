@@ -12,8 +12,8 @@ from bot.client import Babble
 from bot.engine import privacy
 from bot.engine.learning import export, forget
 from bot.errors import BabbleError
-from cogs import pacing, places
-from cogs.replies import Interaction, counted, listing, think, whisper
+from cogs.shared import pacing, places
+from cogs.shared.replies import Interaction, counted, listing, think, whisper
 
 
 class Privacy(commands.GroupCog, name="privacy", description="See and control your own words"):

@@ -3,7 +3,7 @@
 import discord
 
 from bot.generate.pieces import Piece
-from cogs.replies import with_living_emoji
+from cogs.shared.replies import with_living_emoji
 
 
 def typeset(piece: Piece, guild: discord.Guild | None) -> str:

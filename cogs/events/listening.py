@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.client import Babble
 from bot.engine import audiences
 from bot.engine.learning import forget
-from cogs import messages, places, sightings
+from cogs.shared import messages, places, sightings
 
 
 class Listening(commands.Cog):

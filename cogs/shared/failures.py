@@ -8,8 +8,8 @@ from discord import app_commands
 
 from bot.client import Babble
 from bot.errors import BabbleError, StoreError
-from cogs import places
-from cogs.replies import Interaction, plain, whisper, with_living_emoji
+from cogs.shared import places
+from cogs.shared.replies import Interaction, plain, whisper, with_living_emoji
 
 log = logging.getLogger(__name__)
 

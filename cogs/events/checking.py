@@ -17,7 +17,8 @@ from bot.engine.learning.checking import Page, Span
 from bot.engine.running.service import Service
 from bot.errors import StoreError
 from bot.model import LATEST, LOCAL_SERVER
-from cogs import access, messages, places
+from cogs.events import access
+from cogs.shared import messages, places
 
 log = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 import discord
 
 from bot.model import Place
-from cogs import places
-from cogs.replies import Interaction
+from cogs.shared import places
+from cogs.shared.replies import Interaction
 
 
 def named(interaction: Interaction, channel: places.Channel | None) -> places.Channel:

@@ -9,9 +9,9 @@ from bot.engine import audiences
 from bot.engine.learning import forget, history
 from bot.errors import BabbleError
 from bot.store.channels import Channel, Kind, Seal
-from cogs import pacing, places, progress, sightings
-from cogs.guards import ManagerCog, confirm
-from cogs.replies import Interaction, counted, listing, think, whisper
+from cogs.shared import pacing, places, progress, sightings
+from cogs.shared.guards import ManagerCog, confirm
+from cogs.shared.replies import Interaction, counted, listing, think, whisper
 
 _NO_INTENT = "the Message Content intent is off (the bot's owner set BABBLE_READ_MESSAGES=false)"
 

@@ -1,4 +1,4 @@
-"""/schedule: a line, verse, song or story at fixed times. cogs/timetable.py posts them."""
+"""/schedule: a line, verse, song or story at fixed times. cogs/events/timetable.py posts them."""
 
 import asyncio
 from typing import Literal
@@ -11,10 +11,10 @@ from bot.engine.scheduling import schedules, times
 from bot.engine.scheduling.schedules import Listed
 from bot.engine.speaking.writing import Form, Order
 from bot.errors import BabbleError
-from cogs import pacing, places, targets
-from cogs.completion import SOURCE, choices, for_managers, known_words, source_names
-from cogs.guards import ManagerCog
-from cogs.replies import Interaction, listing, plain, think, whisper
+from cogs.shared import pacing, places, targets
+from cogs.shared.completion import SOURCE, choices, for_managers, known_words, source_names
+from cogs.shared.guards import ManagerCog
+from cogs.shared.replies import Interaction, listing, plain, think, whisper
 
 
 async def _zones(_: Interaction, typed: str) -> list[Choice[str]]:

@@ -5,8 +5,8 @@ import discord
 from bot.client import Babble
 from bot.engine import membership
 from bot.errors import BabbleError
-from cogs import failures, places
-from cogs.replies import Interaction
+from cogs.shared import failures, places
+from cogs.shared.replies import Interaction
 
 # They speak no learned text and depend on no channel, and an opt-out is never refused.
 _ALWAYS = ("privacy", "help", "Forget this message")

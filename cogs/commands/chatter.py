@@ -4,9 +4,9 @@ from discord import app_commands
 
 from bot.client import Babble
 from bot.engine import audiences, moderation
-from cogs import places, sightings
-from cogs.guards import ManagerCog
-from cogs.replies import Interaction, think, whisper
+from cogs.shared import places, sightings
+from cogs.shared.guards import ManagerCog
+from cogs.shared.replies import Interaction, think, whisper
 
 
 class Chatter(ManagerCog, name="chatter", description="Unprompted replies, and silence"):

@@ -5,10 +5,10 @@ from discord.ext import commands
 
 from bot.client import Babble
 from bot.engine.speaking import explore
-from cogs import pacing
-from cogs.completion import SOURCE, known_words, source_names
-from cogs.places import here, server_of
-from cogs.replies import (
+from cogs.shared import pacing
+from cogs.shared.completion import SOURCE, known_words, source_names
+from cogs.shared.places import here, server_of
+from cogs.shared.replies import (
     Interaction,
     in_time,
     listing,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import discord
 
 from bot.engine.learning.history import Progress
-from cogs.replies import Interaction, counted
+from cogs.shared.replies import Interaction, counted
 
 _SECONDS_BETWEEN_EDITS = 5
 _FULL = (

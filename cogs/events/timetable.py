@@ -14,9 +14,10 @@ from bot.engine.scheduling.schedules import Failure
 from bot.engine.speaking import writing
 from bot.errors import BabbleError, StoreError
 from bot.store.schedules import Schedule
-from cogs import access, again, places, targets
-from cogs.pieces import typeset
-from cogs.replies import muted_until
+from cogs.events import access
+from cogs.shared import again, places, targets
+from cogs.shared.pieces import typeset
+from cogs.shared.replies import muted_until
 
 log = logging.getLogger(__name__)
 

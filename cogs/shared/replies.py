@@ -9,7 +9,7 @@ import discord
 
 from bot.client import Babble
 from bot.errors import BabbleError
-from cogs.places import server_of
+from cogs.shared.places import server_of
 
 T = TypeVar("T")
 Interaction = discord.Interaction[Babble]

@@ -4,7 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.client import Babble
-from cogs.replies import Interaction, whisper
+from cogs.shared.replies import Interaction, whisper
 
 MANAGE_SERVER = discord.Permissions(manage_guild=True)
 

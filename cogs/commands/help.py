@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.client import Babble
-from cogs.replies import Interaction, whisper
+from cogs.shared.replies import Interaction, whisper
 
 _HELP = """\
 I learn which words follow which in this server, and make up new lines from that.

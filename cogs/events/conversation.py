@@ -10,8 +10,8 @@ from bot.client import Babble
 from bot.engine.speaking import converse
 from bot.errors import BabbleError, StoreError
 from bot.text.commands import is_command
-from cogs import messages, pacing, places, targets
-from cogs.replies import muted_until, with_living_emoji
+from cogs.shared import messages, pacing, places, targets
+from cogs.shared.replies import muted_until, with_living_emoji
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from discord.ext import commands
 from bot.client import Babble
 from bot.engine.learning import forget
 from bot.model import Place
-from cogs import places
+from cogs.shared import places
 
 log = logging.getLogger(__name__)
 

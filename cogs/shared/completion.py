@@ -9,8 +9,8 @@ from bot.engine.learning import corpora
 from bot.engine.speaking import hearing, lyrics, words
 from bot.engine.usecase import UseCase
 from bot.model import SERVER
-from cogs.places import here, server_of
-from cogs.replies import Interaction, in_time_or
+from cogs.shared.places import here, server_of
+from cogs.shared.replies import Interaction, in_time_or
 
 T = TypeVar("T")
 

@@ -15,7 +15,8 @@ from bot.engine.running.glance import Glance
 from bot.errors import StoreError
 from bot.model import LATEST, LOCAL_SERVER, Place
 from bot.store.scans import Scan
-from cogs import access, messages, places
+from cogs.events import access
+from cogs.shared import messages, places
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from discord import app_commands
 
 from bot.client import Babble
 from bot.engine import moderation
-from cogs.guards import ManagerCog
-from cogs.places import server_of
-from cogs.replies import LIMIT, Interaction, plain, think, whisper
+from cogs.shared.guards import ManagerCog
+from cogs.shared.places import server_of
+from cogs.shared.replies import LIMIT, Interaction, plain, think, whisper
 
 _PHRASES = "Words or phrases, with commas between them"
 
