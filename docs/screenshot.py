@@ -39,7 +39,7 @@ async def photograph(database: Path) -> None:
     async with simcord.run(bot, settle_timeout=50) as env:
         try:
             rng = Random(RNG_SEED)
-            bot.extensions["cogs.babble"].Random = lambda: rng
+            bot.extensions["cogs.commands.babble"].Random = lambda: rng
             env.backend.bot_user.name = "Babble"
             guild = env.create_guild()
             channel = guild.create_text_channel("general")

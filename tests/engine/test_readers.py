@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import discord
 
 from bot.gateway import GatewayBot
-from cogs.sightings import sighting
+from cogs.shared.sightings import sighting
 
 SERVER, ROLES, NAMED, STRANGER = 1, [11, 12, 13, 14], [21, 22], 23
 VIEW, HISTORY, CONNECT, ADMINISTRATOR = 1 << 10, 1 << 16, 1 << 20, 1 << 3
