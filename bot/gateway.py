@@ -1,7 +1,7 @@
 """What discord.py gets wrong or leaves out about the gateway. Only this module uses its insides."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import IntFlag
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -52,6 +52,26 @@ class GatewayBot(commands.AutoShardedBot):
 
     def get_arrived(self, server: int) -> discord.Guild | None:
         return self.get_guild(server) if server in self.arrived else None
+
+    def keep_to(self, listed: Collection[int]) -> None:
+        """Drop the events of all other servers, and tell of each by the event `stranger`."""
+        # discord.py has no public hook that comes before commands, buttons and listeners alike.
+        parsers = self._connection.parsers
+        for event, parse in parsers.items():
+            parsers[event] = partial(self._parse_listed, listed, event, parse)
+
+    def _parse_listed(self, listed: Collection[int], event: str, parse: Parser, data: Any) -> None:
+        is_arrival = event == "GUILD_CREATE"
+        server = int(data.get("id" if is_arrival else "guild_id") or 0)
+        if not server or server in listed:
+            parse(data)
+        elif is_arrival:
+            # The servers that it was in already are listed when it logs in.
+            if is_new := self.get_guild(server) is None:
+                # Known but unavailable, it is neither used nor taken for one that the bot has left.
+                stub: Any = {"id": server, "unavailable": True}
+                self._connection._add_guild_from_data(stub)
+            self.dispatch("stranger", server, is_new)
 
     async def launch_shard(
         self, gateway: yarl.URL, shard_id: int, *, initial: bool = False

@@ -1,9 +1,6 @@
 """Keeps the bot to the servers of BABBLE_SERVERS."""
 
 import logging
-from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 import aiohttp
 import discord
@@ -24,23 +21,7 @@ class Strangers(commands.Cog):
         self._listed = bot.settings.servers
 
     async def cog_load(self) -> None:
-        # discord.py has no public hook that comes before commands, buttons and listeners alike.
-        parsers = self.bot._connection.parsers
-        for event, parse in parsers.items():
-            parsers[event] = partial(self._admit, event, parse)
-
-    def _admit(self, event: str, parse: Callable[[Any], None], data: Any) -> None:
-        is_arrival = event == "GUILD_CREATE"
-        server = int(data.get("id" if is_arrival else "guild_id") or 0)
-        if not server or server in self._listed:
-            parse(data)
-        elif is_arrival:
-            # The servers that it was in already are listed when it logs in.
-            if is_new := self.bot.get_guild(server) is None:
-                # Known but unavailable, it is neither used nor taken for one that the bot has left.
-                stub: Any = {"id": server, "unavailable": True}
-                self.bot._connection._add_guild_from_data(stub)
-            self.bot.dispatch("stranger", server, is_new)
+        self.bot.keep_to(self._listed)
 
     @commands.Cog.listener()
     async def on_stranger(self, server: int, is_new: bool) -> None:
