@@ -5,6 +5,10 @@ class BabbleError(Exception):
     """A request that cannot be met; the text says why, and what to do."""
 
 
+class Advice(BabbleError):
+    """Its text holds nothing that a member wrote, so its markup, such as a `/command`, is kept."""
+
+
 class BadFile(BabbleError):
     """A file that cannot be imported; the text names the file, the place and the cause."""
 

@@ -7,7 +7,7 @@ import click
 from bot.cli import looking, servers
 from bot.cli.console import SERVER_ID, database, note, server_option, show, source_option
 from bot.engine.speaking import lyrics, writing
-from bot.engine.speaking.writing import Form, Order
+from bot.engine.speaking.writing import Form, Order, Written
 from bot.model import Place
 
 
@@ -21,14 +21,17 @@ def _command(form: Form, about: str, about_the_seed: str) -> click.Command:
     def write(seed: str, source: str, channel: int, rng_seed: int | None, server: int) -> None:
         order, rng = Order(form, source, seed), Random(rng_seed)
         with database() if source in lyrics.NAMES else servers.working_in(server) as session:
-            written = session.call(writing.write, server, Place(channel), order, rng)
-        if written.untaught:
-            note(looking.UNTAUGHT)
-        if written.seed_shortened:
-            note("Those words were never seen in that order, so only a part of them was used.")
-        show(written.piece.text)
+            print_piece(session.call(writing.write, server, Place(channel), order, rng))
 
     return write
+
+
+def print_piece(written: Written) -> None:
+    if written.untaught:
+        note(looking.UNTAUGHT)
+    if written.seed_shortened:
+        note("Those words were never seen in that order, so only a part of them was used.")
+    show(written.piece.text)
 
 
 song = _command(Form.SONG, "Write a song.", "A word or a few for the chorus.")
