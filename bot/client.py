@@ -32,6 +32,7 @@ EXTENSIONS = (
     "cogs.commands.gate",
     "cogs.events.listening",
     "cogs.events.membership",
+    "cogs.events.following",
     "cogs.events.access",
     "cogs.events.history",
     "cogs.events.checking",
@@ -39,7 +40,9 @@ EXTENSIONS = (
     "cogs.commands.babble",
     "cogs.commands.chain",
     "cogs.commands.help",
+    "cogs.commands.setup",
     "cogs.commands.learning",
+    "cogs.commands.menus",
     "cogs.commands.privacy",
     "cogs.commands.corpus",
     "cogs.commands.blocklist",
@@ -94,6 +97,7 @@ class Babble(GatewayBot):
         self.settings = settings
         self.service = Service(settings.database, settings.quota)
         self.cooldowns: dict[object, Any] = {}
+        self.command_ids: dict[str, int] = {}  # by full name, such as "learning on"
 
     async def setup_hook(self) -> None:
         await self.service.open()
@@ -119,9 +123,16 @@ class Babble(GatewayBot):
         """Discord limits how often commands are sent, so send them only when they have changed."""
         described = [command.to_dict(self.tree) for command in self.tree.get_commands()]
         digest = hashlib.sha256(json.dumps([self.application_id, described]).encode()).hexdigest()
-        if digest != await self.service.call(operate.synced_commands, LOCAL_SERVER):
-            await self.tree.sync()
-            self.service.post(operate.note_synced_commands, LOCAL_SERVER, digest)
+        ids = await self.service.call(operate.synced_commands, LOCAL_SERVER, digest)
+        if ids is None:
+            ids = {command.name: command.id for command in await self.tree.sync()}
+            self.service.post(operate.note_synced_commands, LOCAL_SERVER, digest, ids)
+        self.command_ids = {
+            command.qualified_name: ids[root]
+            for command in self.tree.walk_commands()
+            if isinstance(command, app_commands.Command)
+            and (root := (command.root_parent or command).name) in ids
+        }
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from enum import IntFlag
 from functools import partial
 from typing import Any, TypeVar, cast
 
+import aiohttp
 import discord
 import yarl
 from discord.ext import commands
@@ -17,6 +18,7 @@ T = TypeVar("T")
 Payload = dict[str, Any]
 Parser = Callable[[Payload], None]
 
+PASSING_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)  # of a request
 # discord.py needs these, and an obfuscated channel may come without them.
 _CHANNEL_DEFAULTS = {"name": "", "position": 0, "bitrate": 0, "user_limit": 0}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.engine.usecase import erases, reads, writes
 from bot.readers import Readers
 from bot.store import channels, consent, imports, scans
-from bot.store.channels import Channel, Kind, Seal
+from bot.store.channels import Channel, Choice, Kind, Seal
 from bot.store.scope import Store
 
 
@@ -24,14 +24,44 @@ class Sighting:
 @writes
 def observe(store: Store, sightings: Iterable[Sighting]) -> None:
     known = channels.every(store)
-    for sighting in sightings:
-        before = known.get(sighting.id)
-        if (channel := _as_seen(sighting, before)) != before:
-            _save(store, channel)
-            # Discord says nothing about the threads of a channel that changes.
-            for thread in known.values() if before and channel.seal != before.seal else ():
-                if thread.kind is Kind.PRIVATE_THREAD and thread.parent == channel.id:
-                    _save(store, replace(thread, seal=channel.seal))
+    seen = {each.id: _as_seen(each, known.get(each.id)) for each in sightings}
+    for channel in seen.values():
+        if channel == (before := known.get(channel.id)):
+            continue
+        save(store, _following(channel, seen.get(channel.parent) or known.get(channel.parent)))
+        # Discord says nothing about the threads of a channel that changes.
+        for thread in known.values() if before and channel.seal != before.seal else ():
+            if thread.kind is Kind.PRIVATE_THREAD and thread.parent == channel.id:
+                save(store, replace(thread, seal=channel.seal))
+
+
+def _following(channel: Channel, category: Channel | None) -> Channel:
+    """A channel that is new, has moved or has other readers may start or stop following."""
+    if channel.choice in (Choice.ON, Choice.OFF):
+        return channel
+    if may_follow(channel, category):
+        return replace(channel, choice=Choice.FOLLOWS)  # it learns once its notice is posted
+    # It may have moved while the bot was away, so its pause starts at the last message heard.
+    return switched(channel, Choice.NONE, channel.heard_until)
+
+
+def may_follow(channel: Channel, category: Channel | None) -> bool:
+    """Whoever chose the category did not choose what is more private than it, such as a ticket."""
+    if channel.kind is not Kind.CHANNEL or category is None:
+        return False
+    return category.is_learning_category and channel.is_as_open_as(category)
+
+
+@reads
+def awaiting_notice(store: Store) -> list[Channel]:
+    return channels.awaiting_notice(store)
+
+
+@writes
+def follow(store: Store, channel_id: int, notice: int) -> None:
+    channel = channels.get(store, channel_id)
+    if channel and channel.awaits_notice:
+        save(store, switched(channel, Choice.FOLLOWS, notice))
 
 
 @writes
@@ -39,7 +69,7 @@ def lose_sight(store: Store, listed: Collection[int]) -> None:
     """Nothing is known of who reads a channel that has left Discord's list, as a hidden one may."""
     for channel in channels.every(store).values():
         if channel.readers and channel.id not in listed:
-            _save(store, replace(channel, readers=None))
+            save(store, replace(channel, readers=None))
 
 
 @writes
@@ -48,44 +78,28 @@ def turn_on(store: Store, seen: Sighting, share: bool | None, now: int) -> tuple
 
     Returns its settings, and whether they are news to its members.
     """
-    channel = before = _as_seen(seen, channels.get(store, seen.id))
-    if not channel.learning_since:
-        if channel.ever_learning:
-            consent.add_pause(store, channel.id, channel.heard_until, now)
-        channel = replace(channel, learning_since=now, heard_until=now, share=False)
-    if share is not None:
-        channel = replace(channel, share=share)
-    channel = _save(store, channel)
-    return channel, channel != before
+    before = _as_seen(seen, channels.get(store, seen.id))
+    channel = switched(before, Choice.ON, now)
+    channel = save(store, channel if share is None else replace(channel, share=share))
+    return channel, not before.learning_since or channel.share != before.share
 
 
 @erases
 def turn_off(store: Store, channel_id: int, now: int) -> bool:
-    """Stop learning in a channel; False if it was not learning."""
-    channel = channels.get(store, channel_id)
-    if channel is None or not channel.learning_since:
-        return False
-    _save(store, replace(channel, learning_since=0, heard_until=max(now, channel.heard_until)))
-    for scan in scans.every(store):
-        if scan.channel == channel_id:
-            scans.drop(store, scan)
-    return True
+    """Stop learning in a channel, whatever its category does; False if it was not learning."""
+    if channel := channels.get(store, channel_id):
+        save(store, switched(channel, Choice.OFF, now))
+    return bool(channel and channel.learning_since)
 
 
 @writes
 def set_chance(store: Store, seen: Sighting, percent: float) -> None:
-    _save(store, replace(_as_seen(seen, channels.get(store, seen.id)), chance=percent))
+    save(store, replace(_as_seen(seen, channels.get(store, seen.id)), chance=percent))
 
 
 @reads
 def learning(store: Store) -> list[Channel]:
     return [channel for channel in channels.active(store).values() if channel.learning_since]
-
-
-@reads
-def in_force(store: Store) -> list[Channel]:
-    """The channels that are learning, or whose words an admin has shared."""
-    return [each for each in channels.every(store).values() if each.learning_since or each.share]
 
 
 def _as_seen(seen: Sighting, known: Channel | None) -> Channel:
@@ -94,8 +108,27 @@ def _as_seen(seen: Sighting, known: Channel | None) -> Channel:
     return replace(known, kind=seen.kind, parent=seen.parent, readers=seen.readers, seal=seal)
 
 
-def _save(store: Store, channel: Channel) -> Channel:
-    """Sharing is kept only where it is a choice, so that it cannot come into force later."""
+def switched(channel: Channel, choice: Choice, now: int) -> Channel:
+    channel, learns = replace(channel, choice=choice), choice in (Choice.ON, Choice.FOLLOWS)
+    if channel.kind is Kind.CATEGORY:  # it has no messages, but a restore asks when it was switched
+        return replace(channel, heard_until=max(now, channel.heard_until))
+    if learns == bool(channel.learning_since):
+        return channel
+    if learns:
+        return replace(channel, learning_since=now, heard_until=now, share=False)
+    return replace(channel, learning_since=0, heard_until=max(now, channel.heard_until))
+
+
+def save(store: Store, channel: Channel) -> Channel:
+    """Store a channel's settings, with all that follows from them."""
+    before = channels.get(store, channel.id) or Channel(channel.id)
+    if channel.learning_since and before.ever_learning and not before.learning_since:
+        consent.add_pause(store, channel.id, before.heard_until, channel.learning_since)
+    if before.learning_since and not channel.learning_since:
+        for scan in scans.every(store):
+            if scan.channel == channel.id:
+                scans.drop(store, scan)
+    # Sharing is kept only where it is a choice, so that it cannot come into force later.
     if not channel.can_be_shared:
         channel = replace(channel, share=False)
         imports.unshare(store, channel.id)

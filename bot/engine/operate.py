@@ -1,5 +1,6 @@
 """What the owner does with the database as a whole."""
 
+import json
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -24,13 +25,16 @@ class Findings:
 
 
 @reads
-def synced_commands(store: Store) -> str:
-    return notes.get(store.db, "commands")
+def synced_commands(store: Store, digest: str) -> dict[str, int] | None:
+    """The commands' ids by name, unless Discord was last sent other commands than these."""
+    ids = notes.get(store.db, "command ids")
+    return json.loads(ids) if ids and digest == notes.get(store.db, "commands") else None
 
 
 @writes
-def note_synced_commands(store: Store, digest: str) -> None:
+def note_synced_commands(store: Store, digest: str, ids: dict[str, int]) -> None:
     notes.put(store.db, "commands", digest)
+    notes.put(store.db, "command ids", json.dumps(ids))
 
 
 @reads

@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from bot.readers import EVERYONE, Readers
+from bot.model import Place
+from bot.readers import EVERYONE, Grant, Readers, covers
 from bot.store.connection import Db
 from bot.store.scope import Store
 
@@ -26,6 +27,15 @@ class Seal(StrEnum):
     SPOILER = "spoiler"
 
 
+class Choice(StrEnum):
+    """What was decided about learning in a channel or a category."""
+
+    NONE = ""
+    ON = "on"
+    OFF = "off"  # so its category does not turn it on
+    FOLLOWS = "follows"  # its category
+
+
 @dataclass(frozen=True)
 class Channel:
     """schema.sql explains the fields."""
@@ -39,6 +49,25 @@ class Channel:
     learning_since: int = 0
     heard_until: int = 0
     chance: float = 0.0
+    choice: Choice = Choice.NONE
+
+    @property
+    def place(self) -> Place:
+        is_thread = self.kind is Kind.PRIVATE_THREAD
+        return Place(self.parent, self.id) if is_thread else Place(self.id)
+
+    @property
+    def viewers(self) -> Grant:
+        """While they are not known, anyone may be among them."""
+        return self.readers.view if self.readers else EVERYONE
+
+    @property
+    def is_learning_category(self) -> bool:
+        return self.kind is Kind.CATEGORY and self.choice is Choice.ON
+
+    @property
+    def awaits_notice(self) -> bool:
+        return self.choice is Choice.FOLLOWS and not self.learning_since
 
     @property
     def ever_learning(self) -> bool:
@@ -47,7 +76,18 @@ class Channel:
     @property
     def is_open(self) -> bool:
         """Everyone can read it, and it has no seal."""
-        return not self.seal and self.readers is not None and self.readers.include(EVERYONE)
+        return self.is_open_to(EVERYONE)
+
+    def is_open_to(self, viewers: Grant) -> bool:
+        return not self.seal and self.readers is not None and self.readers.include(viewers)
+
+    def is_as_open_as(self, other: "Channel") -> bool:
+        """All who can view the other can follow the talk here, and it has no seal."""
+        if self.seal or not self.readers:
+            return False
+        return all(
+            covers(each, other.viewers) for each in (self.readers.view, self.readers.connect)
+        )
 
     @property
     def can_be_shared(self) -> bool:
@@ -62,10 +102,9 @@ def _readers(stored: str) -> Readers:
 
 
 def _channel(row: tuple[Any, ...]) -> Channel:
-    _, channel, kind, parent, readers, seal, share, *rest = row
-    return Channel(
-        channel, Kind(kind), parent, readers and _readers(readers), Seal(seal), bool(share), *rest
-    )
+    _, channel, kind, parent, readers, seal, share, since, until, chance, choice = row
+    audience = readers and _readers(readers), Seal(seal), bool(share)
+    return Channel(channel, Kind(kind), parent, *audience, since, until, chance, Choice(choice))
 
 
 def get(store: Store, channel: int) -> Channel | None:
@@ -84,6 +123,11 @@ def active(store: Store) -> dict[int, Channel]:
     query = "SELECT * FROM channels WHERE server = ? AND (learning_since OR chance)"
     rows = store.db.execute(query, (store.server,))
     return {channel.id: channel for channel in map(_channel, rows.fetchall())}
+
+
+def awaiting_notice(store: Store) -> list[Channel]:
+    query = "SELECT * FROM channels WHERE server = ? AND choice = ? AND NOT learning_since"
+    return list(map(_channel, store.db.execute(query, (store.server, Choice.FOLLOWS)).fetchall()))
 
 
 def servers_active(db: Db) -> list[int]:

@@ -11,7 +11,7 @@ import numpy as np
 from bot.model import EARLIEST, LATEST, Message
 from bot.readers import Readers
 from bot.store import channels, imports, ledger
-from bot.store.channels import Channel, Kind, Seal
+from bot.store.channels import Channel, Choice, Kind, Seal
 from bot.store.connection import Db, number
 from bot.store.consent import Rule
 from bot.store.memory import Memory
@@ -90,6 +90,7 @@ def _channel(
         learning_since,
         heard_until,
         chance,
+        Choice.ON if learning_since else Choice.OFF if heard_until else Choice.NONE,
     )
 
 

@@ -34,7 +34,26 @@ CREATE TABLE channels (
     learning_since INTEGER NOT NULL,  -- zero while learning is off
     heard_until INTEGER NOT NULL,  -- where catching up starts, or when learning was turned off
     chance REAL NOT NULL,  -- of an unprompted reply, in percent
+    choice TEXT NOT NULL,  -- who decides whether it learns
     PRIMARY KEY (server, id)
+) WITHOUT ROWID;
+
+-- The only channels and categories that the bot may speak in. Without a row, it may in all.
+CREATE TABLE speaking_places (
+    server INTEGER NOT NULL,
+    place INTEGER NOT NULL,  -- zero once it is deleted, so that the limit outlasts the last of them
+    PRIMARY KEY (server, place)
+) WITHOUT ROWID;
+
+-- The last few changes of settings.
+CREATE TABLE changes (
+    server INTEGER NOT NULL,
+    moment INTEGER NOT NULL,
+    member INTEGER NOT NULL,  -- zero when a channel followed its category
+    setting TEXT NOT NULL,
+    value TEXT NOT NULL,  -- the new one, or empty for none
+    places TEXT NOT NULL,  -- as JSON
+    PRIMARY KEY (server, moment, setting, value)
 ) WITHOUT ROWID;
 
 -- The server's own talk (named 'server') or a corpus.
@@ -189,6 +208,7 @@ CREATE TABLE checks (
 CREATE INDEX checks_by_turn ON checks (turn);
 
 -- 'commands': a digest of the slash commands that Discord was last sent.
+-- 'command ids': the ids that Discord gave them, as JSON.
 -- 'requests for ...': how many requests a budget of those checks had left, and when.
 -- 'witness': which file beside the database shows that this is no copy of it.
 CREATE TABLE notes (

@@ -19,6 +19,8 @@ SETTINGS = (
     "roster",
     "default_sources",
     "schedules",
+    "speaking_places",
+    "changes",
 )
 
 

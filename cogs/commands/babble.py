@@ -13,11 +13,16 @@ from bot.engine.speaking import hearing, speak, writing
 from bot.engine.speaking.speak import MOST_LINES, Request, Speech
 from bot.engine.speaking.writing import Form, Order, Written
 from bot.model import Length, Wildness
-from cogs.shared import again, failures, pacing
+from cogs.shared import again, failures, pacing, silence
 from cogs.shared.completion import SOURCE, known_words, source_names
 from cogs.shared.pieces import typeset
 from cogs.shared.places import here, server_of
-from cogs.shared.replies import Interaction, in_time, refuse_if_muted, say, with_living_emoji
+from cogs.shared.replies import Interaction, clickable, in_time, say, with_living_emoji
+
+_UNTAUGHT = (
+    "-# That is from my lyrics, as I have learned nothing that I may say here yet. "
+    "An admin can change that with `/setup` or `/learning on`."
+)
 
 
 class Babbling(commands.Cog):
@@ -74,7 +79,7 @@ class Babbling(commands.Cog):
 
     async def answer(self, interaction: Interaction, wish: again.Wish | str) -> None:
         """Reply to a wish, or to the id of a button that holds one."""
-        refuse_if_muted(interaction)
+        silence.refuse_if_silenced(interaction)
         pacing.SPEAKING.keep(interaction)
         made = await in_time(interaction, self._make(interaction, wish))
         if isinstance(made, Written):
@@ -87,10 +92,7 @@ class Babbling(commands.Cog):
         if made.seed_shortened:
             lines.append("-# I have not seen the seed's words in that order, so I used a part.")
         if made.untaught:
-            lines.append(
-                "-# That is from my lyrics, as I have learned nothing here yet. "
-                "An admin can use `/learning on` in a channel."
-            )
+            lines.append(clickable(interaction.client, _UNTAUGHT))
         await say(interaction, "\n".join(lines), view=view)
 
     async def _make(self, interaction: Interaction, wish: again.Wish | str) -> Speech | Written:

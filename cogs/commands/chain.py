@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.client import Babble
 from bot.engine.speaking import explore
-from cogs.shared import pacing
+from cogs.shared import pacing, silence
 from cogs.shared.completion import SOURCE, known_words, source_names
 from cogs.shared.places import here, server_of
 from cogs.shared.replies import (
@@ -13,7 +13,6 @@ from cogs.shared.replies import (
     in_time,
     listing,
     plain,
-    refuse_if_muted,
     say,
     with_living_emoji,
 )
@@ -27,7 +26,7 @@ class Chain(commands.GroupCog, name="chain", description="Look at what the bot h
     @app_commands.describe(words="One to three words", source=SOURCE)
     @app_commands.autocomplete(words=known_words, source=source_names)
     async def next(self, interaction: Interaction, words: str, source: str = "") -> None:
-        refuse_if_muted(interaction)
+        silence.refuse_if_silenced(interaction)
         pacing.LOOKING.keep(interaction)
         server, place = server_of(interaction), here(interaction)
         work = self.service.call(explore.following, server, place, source, words, 12)
@@ -45,14 +44,15 @@ class Chain(commands.GroupCog, name="chain", description="Look at what the bot h
     @app_commands.describe(source=SOURCE)
     @app_commands.autocomplete(source=source_names)
     async def stats(self, interaction: Interaction, source: str = "") -> None:
-        refuse_if_muted(interaction)
+        silence.refuse_if_silenced(interaction)
         pacing.LOOKING.keep(interaction)
         server, place = server_of(interaction), here(interaction)
         known = await in_time(interaction, self.service.call(explore.stats, server, place, source))
         await say(
             interaction,
-            f"Messages: **{known.messages:,}**\nDifferent words: **{known.words:,}**\n"
-            f"Transitions counted: **{known.transitions:,}**",
+            f"Messages: **{known.messages:,}**\n"
+            f"Different words: **{known.words:,}**\n"
+            f"Steps from one word to the next: **{known.transitions:,}**",
         )
 
 

@@ -12,18 +12,21 @@ from bot.engine.learning.staging import Thread
 from bot.engine.speaking import defaults
 from bot.errors import BabbleError
 from bot.model import Style
-from cogs.shared import pacing, places, targets
+from cogs.shared import dialogs, pacing, places, targets
 from cogs.shared.completion import all_source_names, corpus_names, import_numbers
-from cogs.shared.guards import ManagerCog
+from cogs.shared.guards import ManagerCog, change
 from cogs.shared.replies import Interaction, counted, listing, plain, think, whisper
 
 LARGEST_UPLOAD = 25_000_000
 # A small archive can hold far more.
 MOST_UNPACKED = 200_000_000
 MOST_MESSAGES = 1_000_000
+_UNITS = {Style.CHAT: "message", Style.LINES: "line", Style.PROSE: "sentence"}
 
 
-class Corpus(ManagerCog, name="corpus", description="Manage this server's named corpora"):
+class Corpus(
+    ManagerCog, name="corpus", description="Books, lyrics and lists for the bot to speak from"
+):
     @app_commands.command(description="Make a corpus from a file, or add a file to one")
     @app_commands.describe(
         name="What members pick in /babble source:",
@@ -69,12 +72,16 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
             )
         await whisper(interaction, _worded(report, wanted))
 
-    @app_commands.command(description="List the corpora")
+    @app_commands.command(
+        description="List the corpora: the named collections of text that were added"
+    )
     async def list(self, interaction: Interaction) -> None:
+        pacing.LOOKING.keep(interaction)
         await think(interaction)
         found = await self.service.call(corpora.corpora, places.server_of(interaction))
-        lines = (f"`{each.name}`: {counted(each.messages, 'line')}, {each.style}" for each in found)
-        await whisper(interaction, listing(lines, 1900) or "There are none yet: `/corpus add`.")
+        lines = (f"`{each.name}`: {counted(each.messages, _UNITS[each.style])}" for each in found)
+        nothing = "There are none yet. `/corpus add` makes a corpus from a book, lyrics or a list."
+        await dialogs.show(interaction, dialogs.paged(lines) or [nothing])
 
     @app_commands.command(description="Delete a corpus")
     @app_commands.describe(name="The corpus to delete")
@@ -83,8 +90,8 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
         name = corpora.corpus_name(name)
         pacing.MODERATING.keep(interaction)
         await think(interaction)
-        await self.service.call(corpora.remove_corpus, places.server_of(interaction), name)
-        await whisper(interaction, f"Removed `{name}`.")
+        await change(interaction, corpora.remove_corpus, name)
+        await whisper(interaction, f"Removed `{name}`, and forgot all that it held.")
 
     @app_commands.command(description="Take back one imported file")
     @app_commands.describe(number="The number that its import gave; type a name to find it")
@@ -92,8 +99,10 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
     async def undo(self, interaction: Interaction, number: int) -> None:
         pacing.MODERATING.keep(interaction)
         await think(interaction)
-        gone = await self.service.call(corpora.undo_import, places.server_of(interaction), number)
-        await whisper(interaction, f"Unlearned {counted(gone, 'line')}.")
+        gone = await change(interaction, corpora.undo_import, number)
+        await whisper(
+            interaction, f"Took back import {number}, and forgot its {counted(gone, 'line')}."
+        )
 
     @app_commands.command(description="Choose the source that speaks when none is named")
     @app_commands.describe(
@@ -110,15 +119,15 @@ class Corpus(ManagerCog, name="corpus", description="Manage this server's named 
         clear: bool = False,
     ) -> None:
         if name and clear:
-            raise BabbleError("Give a name or clear:True, but not both.")
+            raise BabbleError("Either name a source or clear the choice, but not both.")
         server = places.server_of(interaction)
         place = places.place_of(channel and targets.named(interaction, channel))
         pacing.MODERATING.keep(interaction)
         await think(interaction)
         if clear:
-            await self.service.call(defaults.clear, server, place)
+            await change(interaction, defaults.clear, place)
         elif name:
-            await self.service.call(defaults.choose, server, place, name)
+            await change(interaction, defaults.choose, place, name)
         found = await self.service.call(defaults.listed, server)
         found.sort(key=lambda each: each.place != place)
         lines = [
@@ -137,11 +146,11 @@ def described(default: defaults.Default) -> str:
 
 
 def _uploader(interaction: Interaction) -> importing.Uploader:
-    guild, member = interaction.guild, interaction.user
+    guild = interaction.guild
     channels, threads = (guild.channels, guild.threads) if guild else ((), ())
-    hidden = {each.id for each in (*channels, *threads) if not places.can_view(member, each)}
-    if not interaction.permissions.manage_threads:  # Discord does not say who is in a private one
-        hidden |= {each.id for each in threads if each.is_private() and each != interaction.channel}
+    hidden = {
+        each.id for each in (*channels, *threads) if not places.is_in_sight(interaction, each)
+    }
     parents = {each.id: Thread(each.parent_id, each.is_private()) for each in threads}
     return importing.Uploader(MOST_UNPACKED, MOST_MESSAGES, frozenset(hidden), parents)
 

@@ -8,20 +8,20 @@ from cogs.shared.replies import Interaction, whisper
 _HELP = """\
 I learn which words follow which in this server, and make up new lines from that.
 **For everyone**
-`/babble` says a line. Add `seed:` to pick its first words (`anywhere:` lets them stand anywhere), \
-`source:` for lyrics or a corpus, `mix:` to blend in a second one, `user:` to imitate a member, \
-`lines:` for a verse or paragraph, `wildness:` for more or less sense.
+`/babble` says a line. Add `seed:` to pick its first words, `source:` for lyrics or an uploaded \
+text, `user:` to imitate a member, or `lines:` for a verse.
 `/song` writes a whole song, and `/story` a short story.
 `/chain next` shows what follows some words, and `/chain stats` how much I know.
-`/privacy` shows, exports or forgets your words, opts you out, or refuses imitation.
-Mention me or reply to me, and I answer. A message's Apps menu has **Forget this message**.
-**With Manage Server**
-`/learning on` starts learning in a channel; I learn nowhere else. \
-Also `off`, `status`, `backfill` (learn its history) and `forget`.
-`/corpus` adds stories, lyrics or lists as sources, and makes one a channel's default.
-`/schedule` posts a line, verse, song or story every day or week.
-`/blocklist` keeps me from saying words or phrases.
-`/chatter` lets me chime in by chance, or mutes me."""
+`/privacy status` shows what I store of yours, and `/privacy optout` keeps your words out.
+Mention me or reply to me, and I answer. Your own message's Apps menu has **Forget this message**.
+**For admins**
+`/setup` chooses where I learn and speak; I learn nowhere else. `/learning status` shows it all.
+`/corpus add` uploads a book, lyrics or a list to speak from.
+`/schedule add` posts a line, verse, song or story every day or week.
+**For moderators**
+**Where did this come from?** in the Apps menu of one of my lines finds the messages behind it.
+`/learning forget` unlearns a member, a period, or the messages that hold some words.
+`/blocklist add` keeps me from saying words, and `/chatter mute` silences me for a while."""
 
 
 @app_commands.command(name="help", description="What this bot does, on one screen")

@@ -1,4 +1,4 @@
-"""/privacy, and "Forget this message": a member's say over their own words."""
+"""/privacy: a member's say over their own words."""
 
 import gzip
 import io
@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from bot.client import Babble
 from bot.engine import privacy
-from bot.engine.learning import export, forget
+from bot.engine.learning import export
 from bot.errors import BabbleError
 from cogs.shared import pacing, places
 from cogs.shared.replies import Interaction, counted, listing, think, whisper
@@ -29,10 +29,9 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
         visible = [
             channel.mention
             for channel in map(self.bot.get_channel, me.learning)
-            if isinstance(channel, places.Channel)
-            and places.can_view(interaction.user, channel)
-            and (not isinstance(channel, discord.Thread) or channel == interaction.channel)
+            if isinstance(channel, places.Channel) and places.is_in_sight(interaction, channel)
         ]
+        can = "can" if me.imitable else "cannot"
         policy = self.bot.settings.privacy_url
         lines = [
             f"I store {counted(me.messages, 'message')} of yours from this server: the words, "
@@ -40,7 +39,8 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
             "You have opted out, so I learn nothing from you."
             if me.opted_out
             else "`/privacy optout` forgets them and stops me learning from you.",
-            f"Members {'can' if me.imitable else 'cannot'} have me imitate you.",
+            f"Members {can} have me imitate you."
+            + ("" if me.opted_out else " `/privacy imitation` changes that."),
             f"Privacy policy: <{policy}>"
             if policy
             else "My owner has not linked a privacy policy.",
@@ -77,9 +77,15 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
     @app_commands.command(description="Allow or refuse being imitated with /babble user:")
     @app_commands.describe(allow="False refuses it; your words are still learned")
     async def imitation(self, interaction: Interaction, allow: bool) -> None:
+        if allow:  # a refusal, like an opt-out, is always taken
+            pacing.FORGETTING.keep(interaction)
         await think(interaction)
         await self.service.call(privacy.allow_imitation, *_member(interaction), allow)
-        text = "You allow imitation." if allow else "Nobody can have me imitate you now."
+        text = (
+            "Members can have me imitate you, unless you have opted out."
+            if allow
+            else "Nobody can have me imitate you now."
+        )
         await whisper(interaction, text)
 
     @app_commands.command(description="Get your stored text as a file")
@@ -95,7 +101,7 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
         if len(data) > interaction.filesize_limit:
             data, name = await to_thread(gzip.compress, data), name + ".gz"
         if len(data) > interaction.filesize_limit:
-            raise BabbleError("Your text is too large for Discord. Ask my owner for babble export.")
+            raise BabbleError("Your text is too large for Discord. My owner can export it for you.")
         file = discord.File(io.BytesIO(data), name)
         await whisper(interaction, "Your stored text, one message a line.", file=file)
 
@@ -104,21 +110,5 @@ def _member(interaction: Interaction) -> tuple[int, int]:
     return places.server_of(interaction), interaction.user.id
 
 
-@app_commands.context_menu(name="Forget this message")
-async def forget_message(interaction: Interaction, message: discord.Message) -> None:
-    allowed = interaction.permissions
-    if not (allowed.manage_guild or allowed.manage_messages):
-        if message.author != interaction.user:
-            raise BabbleError("Only its author or a moderator can have me forget a message.")
-        pacing.FORGETTING.keep(interaction)
-    await think(interaction)
-    server = places.server_of(interaction)
-    gone = await interaction.client.service.call(
-        forget.forget_messages, server, [message.id], lasting=message.author == interaction.user
-    )
-    await whisper(interaction, "Forgotten." if gone else "I had not learned it, and I never will.")
-
-
 async def setup(bot: Babble) -> None:
     await bot.add_cog(Privacy(bot))
-    bot.tree.add_command(forget_message)

@@ -10,11 +10,11 @@ from bot.client import Babble
 from bot.engine.scheduling import schedules, times
 from bot.engine.scheduling.schedules import Listed
 from bot.engine.speaking.writing import Form, Order
-from bot.errors import BabbleError
-from cogs.shared import pacing, places, targets
+from bot.errors import Advice
+from cogs.shared import dialogs, pacing, places, silence, targets
 from cogs.shared.completion import SOURCE, choices, for_managers, known_words, source_names
-from cogs.shared.guards import ManagerCog
-from cogs.shared.replies import Interaction, listing, plain, think, whisper
+from cogs.shared.guards import ManagerCog, change
+from cogs.shared.replies import Interaction, plain, think, whisper
 
 
 async def _zones(_: Interaction, typed: str) -> list[Choice[str]]:
@@ -58,8 +58,8 @@ class Scheduling(ManagerCog, name="schedule", description="Post a new piece ever
         seed: str = "",
     ) -> None:
         target = targets.named(interaction, channel)
-        if problem := targets.hindrance(target):
-            raise BabbleError(problem)
+        if problem := silence.hindrance(self.bot, target):
+            raise Advice(problem)
         pacing.SPEAKING.keep(interaction)
         await think(interaction)
         server, place = target.guild.id, places.place_of(target)
@@ -68,17 +68,17 @@ class Scheduling(ManagerCog, name="schedule", description="Post a new piece ever
         planned = await self.service.call(
             schedules.plan, server, place, order, time, zone, weekday, now
         )
-        added = await self.service.call(schedules.add, server, planned)
+        added = await change(interaction, schedules.add, planned)
         self.bot.dispatch("schedule_added", target.guild)
-        await whisper(interaction, f"Added {described(Listed(added, ''), interaction)}")
+        await whisper(interaction, f"Added schedule {described(Listed(added, ''), interaction)}")
 
     @app_commands.command(name="list", description="List the schedules, and what hinders any")
     async def show(self, interaction: Interaction) -> None:
         pacing.LOOKING.keep(interaction)
         await think(interaction)
         found = await self.service.call(schedules.listed, places.server_of(interaction))
-        lines = (described(each, interaction) for each in found)
-        await whisper(interaction, listing(lines, 1900) or "There are none yet: `/schedule add`.")
+        pages = dialogs.paged(described(each, interaction) for each in found)
+        await dialogs.show(interaction, pages or ["There are none yet. `/schedule add` makes one."])
 
     @app_commands.command(description="Stop a schedule")
     @app_commands.describe(number="Its number in /schedule list")
@@ -86,7 +86,7 @@ class Scheduling(ManagerCog, name="schedule", description="Post a new piece ever
     async def remove(self, interaction: Interaction, number: int) -> None:
         pacing.MODERATING.keep(interaction)
         await think(interaction)
-        await self.service.call(schedules.remove, places.server_of(interaction), number)
+        await change(interaction, schedules.remove, number)
         await whisper(interaction, f"Removed schedule {number}.")
 
 
@@ -100,7 +100,10 @@ def described(listed: Listed, interaction: Interaction) -> str:
     text += f", in {targets.mention(schedule.place)}"
     text += f", from `{schedule.source}`" if schedule.source else ""
     text += f", with “{plain(schedule.seed)}”" if schedule.seed else ""
-    problem = (channel and targets.hindrance(channel)) or listed.problem
+    bot, server = interaction.client, places.server_of(interaction)
+    problem = (channel and silence.hindrance(bot, channel)) or listed.problem
+    if not silence.is_welcome(bot, server, schedule.place.channel):  # even if it is archived
+        problem = silence.KEPT_OUT
     return f"{text}. Next: <t:{schedule.due}:f>." + (f" **{problem}**" if problem else "")
 
 

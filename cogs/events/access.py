@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar, cast
 
-import aiohttp
 import discord
 from discord.ext import commands
 
@@ -21,7 +20,6 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-PASSING_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 UNKNOWN_CHANNEL = 10003
 
 

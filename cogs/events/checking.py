@@ -16,6 +16,7 @@ from bot.engine.learning.allowance import Allowance
 from bot.engine.learning.checking import Page, Span
 from bot.engine.running.service import Service
 from bot.errors import StoreError
+from bot.gateway import PASSING_FAULTS
 from bot.model import LATEST, LOCAL_SERVER
 from cogs.events import access
 from cogs.shared import messages, places
@@ -159,7 +160,7 @@ class Checking(commands.Cog):
             budget.left -= 1
         try:
             page = await self._access.visit(guild, span.place, partial(self._read, span, budget))
-        except access.PASSING_FAULTS as error:
+        except PASSING_FAULTS as error:
             log.warning("Checking channel %d paused: %s", place, type(error).__name__)
             return None
         except StoreError:

@@ -10,8 +10,8 @@ from bot.client import Babble
 from bot.engine.speaking import converse
 from bot.errors import BabbleError, StoreError
 from bot.text.commands import is_command
-from cogs.shared import messages, pacing, places, targets
-from cogs.shared.replies import muted_until, with_living_emoji
+from cogs.shared import messages, pacing, places, silence
+from cogs.shared.replies import with_living_emoji
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +49,9 @@ class Conversation(commands.Cog):
 
     def _may_speak(self, message: discord.Message) -> bool:
         channel = message.channel
-        if not isinstance(channel, places.Channel) or targets.hindrance(channel):
+        if not isinstance(channel, places.Channel) or silence.hindrance(self.bot, channel):
             return False
-        return not muted_until(self.bot, channel.guild.id)
+        return not silence.muted_until(self.bot, channel.guild.id)
 
     @commands.Cog.listener("on_prompt")
     async def _reply(self, message: discord.Message) -> None:

@@ -13,6 +13,7 @@ from bot.client import Babble
 from bot.engine.learning import history
 from bot.engine.running.glance import Glance
 from bot.errors import StoreError
+from bot.gateway import PASSING_FAULTS
 from bot.model import LATEST, LOCAL_SERVER, Place
 from bot.store.scans import Scan
 from cogs.events import access
@@ -105,7 +106,7 @@ class History(commands.Cog):
         read = partial(self._read_stretch, scan, listed)
         try:
             await self._access.visit(guild, place, read, listed.get(scan.place))
-        except access.PASSING_FAULTS as error:
+        except PASSING_FAULTS as error:
             log.warning("Reading channel %d paused: %s", scan.place, type(error).__name__)
         except StoreError:
             raise

@@ -2,7 +2,6 @@
 
 import logging
 
-import aiohttp
 import discord
 from discord.ext import commands, tasks
 
@@ -10,6 +9,7 @@ from bot.client import Babble
 from bot.engine import membership, operate
 from bot.engine.learning import staging
 from bot.errors import StoreError
+from bot.gateway import PASSING_FAULTS
 from bot.model import LOCAL_SERVER
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ class Membership(commands.Cog):
         # discord.py keeps a server that a new session no longer lists.
         try:
             await self.bot.fetch_guild(server, with_counts=False)
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        except PASSING_FAULTS as error:
             return isinstance(error, discord.NotFound | discord.Forbidden)
         return False
 

@@ -2,13 +2,12 @@
 
 import logging
 
-import aiohttp
-import discord
 from discord.ext import commands
 
 from bot.client import Babble
 from bot.engine import membership, operate
 from bot.errors import StoreError
+from bot.gateway import PASSING_FAULTS
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ class Strangers(commands.Cog):
                 return
             await self.bot.http.leave_guild(server)
             log.warning("Left server %d, which is not in BABBLE_SERVERS", server)
-        except (StoreError, discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        except (StoreError, *PASSING_FAULTS) as error:
             log.warning(
                 "Ignoring server %d, which is not in BABBLE_SERVERS. Leaving it failed (%s), and "
                 "is tried again at the next start.",

@@ -13,11 +13,11 @@ from bot.engine.scheduling import schedules
 from bot.engine.scheduling.schedules import Failure
 from bot.engine.speaking import writing
 from bot.errors import BabbleError, StoreError
+from bot.gateway import PASSING_FAULTS
 from bot.store.schedules import Schedule
 from cogs.events import access
-from cogs.shared import again, places, targets
+from cogs.shared import again, places, silence, targets
 from cogs.shared.pieces import typeset
-from cogs.shared.replies import muted_until
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,8 @@ class Timetable(commands.Cog):
             self.bot.dispatch("schedule_due", guild)
 
     async def _post(self, guild: discord.Guild, schedule: Schedule) -> None:
-        if muted_until(self.bot, guild.id):
+        is_welcome = silence.is_welcome(self.bot, guild.id, schedule.place.channel)
+        if silence.muted_until(self.bot, guild.id) or not is_welcome:
             return
         try:
             failure = await self._send(guild, schedule)
@@ -77,7 +78,7 @@ class Timetable(commands.Cog):
             raise
         except BabbleError:
             failure = Failure.UNWRITTEN
-        except access.PASSING_FAULTS as error:
+        except PASSING_FAULTS as error:
             is_refused = isinstance(error, discord.Forbidden)
             failure = Failure.PERMISSION if is_refused else Failure.DISCORD
             if isinstance(error, discord.NotFound) and error.code == access.UNKNOWN_CHANNEL:
@@ -97,7 +98,7 @@ class Timetable(commands.Cog):
         channel = targets.channel_at(guild, place) or await guild.fetch_channel(
             place.thread or place.channel
         )
-        if not isinstance(channel, places.Channel) or targets.hindrance(channel):
+        if not isinstance(channel, places.Channel) or silence.hindrance(self.bot, channel):
             return Failure.PERMISSION
         assert isinstance(channel, discord.abc.Messageable)
         order = schedules.order_of(schedule)

@@ -14,7 +14,7 @@ from cogs.shared.replies import Interaction, in_time_or
 
 T = TypeVar("T")
 
-SOURCE = "server (its chat), lyrics, a genre or a corpus. By default, this channel's own"
+SOURCE = "server (its chat), lyrics, a genre or an uploaded text. By default, this channel's own"
 _MOST = 25
 _LONGEST = 100
 

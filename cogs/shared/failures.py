@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.client import Babble
-from bot.errors import BabbleError, StoreError
+from bot.errors import Advice, BabbleError, StoreError
 from cogs.shared import places
 from cogs.shared.replies import Interaction, plain, whisper, with_living_emoji
 
@@ -21,12 +21,15 @@ async def report(interaction: Interaction, error: Exception) -> None:
         cause = _unusable(interaction, cause.value)
     if isinstance(cause, places.NeedsInvite):
         text = f"{cause} <{interaction.client.invite_link}>"
+    elif isinstance(cause, Advice):
+        text = str(cause)
     elif isinstance(cause, BabbleError):
         text = with_living_emoji(plain(str(cause)), interaction.guild)
         if isinstance(cause, StoreError):
             log.error("%s failed: %s", name, cause)
     elif isinstance(cause, app_commands.MissingPermissions):
-        text = "You need the Manage Server permission for that."
+        needed = cause.missing_permissions[0].replace("guild", "server").replace("_", " ").title()
+        text = f"You need the {needed} permission for that."
     else:
         log.error("%s failed in server %s", name, interaction.guild_id, exc_info=cause)
         text = "Something went wrong on my side. The bot's owner can find it in the log."

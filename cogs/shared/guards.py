@@ -1,16 +1,35 @@
-"""Who may use a command, how often, and asking before something is destroyed."""
+"""Who may use a command, and noting what they change with it."""
 
 import discord
 from discord.ext import commands
 
 from bot.client import Babble
-from cogs.shared.replies import Interaction, whisper
+from bot.engine.managing import changes
+from bot.engine.usecase import P, T, UseCase
+from cogs.shared.places import server_of
+from cogs.shared.replies import Interaction
 
 MANAGE_SERVER = discord.Permissions(manage_guild=True)
+# As a command's `extras`. Discord sends the command only if the server's overrides let its user in.
+FOR_ROLES_TOO = {"for roles too": True}
+
+
+def require_manager(interaction: Interaction) -> None:
+    if not interaction.permissions.manage_guild:
+        raise discord.app_commands.MissingPermissions(["manage_guild"])
+
+
+def is_moderator(interaction: Interaction) -> bool:
+    return interaction.permissions.manage_messages or interaction.permissions.manage_guild
+
+
+def require_moderator(interaction: Interaction) -> None:
+    if not is_moderator(interaction):
+        raise discord.app_commands.MissingPermissions(["manage_messages"])
 
 
 class ManagerCog(commands.GroupCog):
-    """A group for members with Manage Server. A server's overrides can show it, but not open it."""
+    """A group for members with Manage Server. An override opens only what is FOR_ROLES_TOO."""
 
     def __init__(self, bot: Babble) -> None:
         self.bot = bot
@@ -19,32 +38,14 @@ class ManagerCog(commands.GroupCog):
         self.app_command.default_permissions = MANAGE_SERVER
 
     def interaction_check(self, interaction: Interaction, /) -> bool:  # type: ignore[override]
-        if not interaction.permissions.manage_guild:
-            raise discord.app_commands.MissingPermissions(["manage_guild"])
+        if not (interaction.command and interaction.command.extras == FOR_ROLES_TOO):
+            require_manager(interaction)
         return True
 
 
-class _Confirmation(discord.ui.View):
-    def __init__(self) -> None:
-        super().__init__(timeout=120)
-        self.confirmed: Interaction | None = None
-
-    @discord.ui.button(label="Forget", style=discord.ButtonStyle.danger)
-    async def forget(self, interaction: Interaction, _: discord.ui.Button["_Confirmation"]) -> None:
-        await interaction.response.edit_message(content="Forgetting…", view=None)
-        self.confirmed = interaction
-        self.stop()
-
-    @discord.ui.button(label="Cancel")
-    async def cancel(self, interaction: Interaction, _: discord.ui.Button["_Confirmation"]) -> None:
-        await interaction.response.edit_message(content="Nothing was forgotten.", view=None)
-        self.stop()
-
-
-async def confirm(interaction: Interaction, question: str) -> Interaction | None:
-    """Ask in private. On a yes, returns the interaction whose message is to tell the outcome."""
-    view = _Confirmation()
-    await whisper(interaction, question, view=view)
-    if await view.wait():
-        await interaction.edit_original_response(content="Nothing was forgotten.", view=None)
-    return view.confirmed
+async def change(
+    interaction: Interaction, use_case: UseCase[P, T], /, *args: P.args, **kwargs: P.kwargs
+) -> T:
+    """Run a use case in a member's name, for the list of changes in /learning status."""
+    noted = changes.noted(use_case, interaction.user.id, interaction.id)
+    return await interaction.client.service.call(noted, server_of(interaction), *args, **kwargs)

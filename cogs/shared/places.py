@@ -14,6 +14,7 @@ Channel = (
     | discord.ForumChannel
     | discord.Thread
 )
+Anywhere = discord.abc.GuildChannel | discord.Thread
 CANNOT_SEE = "I cannot see that channel. Give me View Channel there."
 
 
@@ -75,34 +76,72 @@ def chosen(interaction: discord.Interaction[Babble], channel: Channel | None) ->
     home = named and interaction.guild and interaction.guild.get_channel_or_thread(home_id(named))
     if home is None and isinstance(named, discord.Thread) and named.is_private():
         raise BabbleError("I am not in that private thread. Mention me there to add me.")
-    if not isinstance(home, Channel) or (channel and _is_unknown(home)):
+    if not isinstance(home, Channel) or (channel and is_unknown(home)):
         raise BabbleError(CANNOT_SEE)
-    # Else a manager could have the bot share a channel that is hidden from them.
-    if channel and not can_view(interaction.user, home):
-        raise BabbleError("You cannot view that channel, so you cannot choose it.")
+    if channel:
+        refuse_if_hidden(interaction, home)
     return home
 
 
-def can_view(member: discord.abc.User, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
-    if _is_unknown(channel):
+def refuse_if_hidden(interaction: discord.Interaction[Babble], named: Anywhere) -> None:
+    """Else a manager could have the bot share a channel that is hidden from them.
+
+    One whose permissions the bot is not told passes, so that it can still be turned off.
+    """
+    if is_unknown(named) or is_in_sight(interaction, named):
+        return
+    if can_view(interaction.user, named):
+        raise BabbleError("I cannot tell who is in that private thread. Use the command there.")
+    raise BabbleError("You cannot view that channel, so you cannot choose it.")
+
+
+def is_in_sight(interaction: discord.Interaction[Babble], channel: Anywhere) -> bool:
+    """As `can_view`, but Discord does not say who is in a private thread."""
+    if not can_view(interaction.user, channel):
+        return False
+    is_private = isinstance(channel, discord.Thread) and channel.is_private()
+    return (
+        not is_private or channel == interaction.channel or can_enter_any(interaction.user, channel)
+    )
+
+
+def can_enter_any(member: discord.abc.User, channel: Anywhere) -> bool:
+    """Of a channel's private threads."""
+    return isinstance(member, discord.Member) and channel.permissions_for(member).manage_threads
+
+
+def can_view(member: discord.abc.User, channel: Anywhere) -> bool:
+    if is_unknown(channel):
         return False
     return isinstance(member, discord.Member) and channel.permissions_for(member).view_channel
 
 
-def _is_unknown(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+def is_unknown(channel: Anywhere) -> bool:
     """Whether Discord keeps its permissions from the bot."""
     ruling = channel.parent if isinstance(channel, discord.Thread) else channel
     return ruling is None or ChannelFlag.OBFUSCATED in flags_of(ruling)
 
 
-def lacking(channel: Channel, *, history: bool = False) -> str:
-    """The name of a permission that the bot needs to read the channel, and does not have."""
-    if not can_view(channel.guild.me, channel):
+def lacking(
+    channel: Channel, *, history: bool = False, member: discord.Member | None = None
+) -> str:
+    """The name of a permission that the bot, or a member, needs to read the channel and lacks."""
+    member = member or channel.guild.me
+    if not can_view(member, channel):
         return "View Channel"
-    allowed = channel.permissions_for(channel.guild.me)
+    allowed = channel.permissions_for(member)
     if history and not allowed.read_message_history:
         return "Read Message History"
     return "Connect" if history and _locked_out(channel, allowed) else ""
+
+
+def lacking_to_post(channel: Channel) -> str:
+    if missing := lacking(channel):
+        return missing
+    allowed = channel.permissions_for(channel.guild.me)
+    if isinstance(channel, discord.Thread | discord.ForumChannel):
+        return "" if allowed.send_messages_in_threads else "Send Messages in Threads"
+    return "" if allowed.send_messages else "Send Messages"
 
 
 def _locked_out(channel: Channel, allowed: discord.Permissions) -> bool:

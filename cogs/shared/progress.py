@@ -1,17 +1,43 @@
-"""Wording a backfill's progress, and keeping an admin's reply up to date with it."""
+"""Starting a backfill, wording its progress, and keeping an admin's reply up to date with it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import discord
 
+from bot.engine.learning import history
 from bot.engine.learning.history import Progress
-from cogs.shared.replies import Interaction, counted
+from bot.store.channels import Channel
+from cogs.shared import notices, places, targets
+from cogs.shared.replies import Interaction, counted, mentions, rewrite
 
+HINT = "-# `/learning backfill` also learns what was said before now."
 _SECONDS_BETWEEN_EDITS = 5
 _FULL = (
     "It is paused, because this server's storage is full. It goes on once you remove a corpus or "
     "forget some messages, or my owner raises `BABBLE_QUOTA_MB`."
 )
+
+
+async def begin(
+    interaction: Interaction, learning: Sequence[Channel]
+) -> tuple[Progress | None, list[str]]:
+    """Plan to read the channels that can be read. Also returns warnings about the others."""
+    bot = interaction.client
+    problem = partial(notices.problem, bot, history=True)
+    hindered = [each for each in learning if problem(each)]
+    visible = [each for each in hindered if targets.may_name(interaction, each)]
+    skipped = [
+        f"⚠️ Skipped {mentions(ids)}: {why}."
+        for why, ids in notices.grouped(visible, problem).items()
+    ]
+    if hidden := len(hindered) - len(visible):
+        skipped.append(f"⚠️ Skipped {counted(hidden, 'channel')} that you cannot view.")
+    if not (wanted := {each.id for each in learning if not problem(each)}):
+        return None, skipped
+    server = places.server_of(interaction)
+    return await bot.service.call(history.begin_backfill, server, wanted, interaction.id), skipped
 
 
 def worded(progress: Progress) -> str:
@@ -45,7 +71,7 @@ class Watcher:
             text += "\n-# This stops updating after 15 minutes; `/learning status` always shows it."
             text += " `/learning backfill cancel:True` stops it."
         try:
-            await self.interaction.edit_original_response(content=f"{text}\n{self.footer}")
+            await rewrite(self.interaction, f"{text}\n{self.footer}")
         except discord.HTTPException:
             return False
         return bool(progress.channels)

@@ -2,14 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import discord
 
 from bot.client import Babble
 from bot.errors import BabbleError
-from cogs.shared.places import server_of
 
 T = TypeVar("T")
 Interaction = discord.Interaction[Babble]
@@ -18,6 +17,7 @@ LIMIT = 2000
 _DEFER_AFTER = 2.0  # of the three seconds that Discord allows
 _BARE_LINK = re.compile(r"(?<!<)https?://[^\s<>]+")
 _EMOJI = re.compile(r"<a?:(\w+):(\d+)>")
+_COMMAND = re.compile(r"(?<!\\)`/(?P<name>[a-z]+(?: [a-z]+)?)(?: (?P<options>[a-z_]+:[^`\\]*))?`")
 _MARKUP = re.compile(r"<(?:a?:\w+:|@[!&]?|#)\d+>|([\\*_~|`\[<>#])")
 
 
@@ -49,6 +49,8 @@ async def say(interaction: Interaction, text: str, **extras: Any) -> None:
 
 
 async def whisper(interaction: Interaction, text: str, **extras: Any) -> None:
+    """Whatever a member wrote must have passed `plain`."""
+    text = clickable(interaction.client, text)
     if not interaction.extras.pop("deferred in public", False):
         await _send(interaction, text, ephemeral=True, **extras)
         return
@@ -56,6 +58,15 @@ async def whisper(interaction: Interaction, text: str, **extras: Any) -> None:
     await _send(interaction, "…")
     await _send(interaction, text, ephemeral=True, **extras)
     await interaction.delete_original_response()
+
+
+async def rewrite(interaction: Interaction, text: str, view: discord.ui.View | None = None) -> None:
+    """Replace a private reply, or the one whose button was pressed."""
+    content = _editable(clickable(interaction.client, text))
+    if interaction.response.is_done():
+        await interaction.edit_original_response(content=content, view=view)
+    else:
+        await interaction.response.edit_message(content=content, view=view)
 
 
 async def _send(
@@ -71,9 +82,7 @@ async def _send(
     if is_deferred and "finished" not in interaction.extras:
         if "file" in extras:
             extras["attachments"] = [extras.pop("file")]
-        # An edit cannot suppress embeds, but brackets do.
-        text = _BARE_LINK.sub(r"<\g<0>>", text)
-        await interaction.edit_original_response(content=_fitting(text), **extras)
+        await interaction.edit_original_response(content=_editable(text), **extras)
         interaction.extras["finished"] = True
         return
     is_done = interaction.response.is_done()
@@ -81,8 +90,26 @@ async def _send(
     await send(_fitting(text), ephemeral=ephemeral, suppress_embeds=True, **extras)
 
 
+def _editable(text: str) -> str:
+    """An edit cannot suppress embeds, but brackets do."""
+    return _fitting(_BARE_LINK.sub(r"<\g<0>>", text))
+
+
 def _fitting(text: str) -> str:
     return text if len(text) <= LIMIT else text[: LIMIT - 1] + "…"
+
+
+def clickable(bot: Babble, text: str) -> str:
+    """Each `/command` as Discord's link to it, if there is room. `plain` leaves none to find."""
+
+    def link(found: re.Match[str]) -> str:
+        if not (command := bot.command_ids.get(found["name"])):
+            return found[0]
+        options = f" `{found['options']}`" if found["options"] else ""
+        return f"</{found['name']}:{command}>{options}"
+
+    linked = _COMMAND.sub(link, text)
+    return linked if len(linked) <= LIMIT else text
 
 
 def plain(text: str) -> str:
@@ -111,17 +138,11 @@ def listing(lines: Iterable[str], room: int = 1500) -> str:
     return kept + f"…and {left_out:,} more" if left_out else kept.rstrip()
 
 
+def mentions(places: Sequence[int], most: int = 8) -> str:
+    """Some channels in a row, and how many more there are."""
+    more = f" and {len(places) - most:,} more" if len(places) > most else ""
+    return ", ".join(f"<#{each}>" for each in places[:most]) + more
+
+
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-def muted_until(bot: Babble, server: int) -> int:
-    """When the server's silence ends; zero if there is none."""
-    until = bot.service.settings(server).muted_until
-    return until if until and until > discord.utils.utcnow().timestamp() else 0
-
-
-def refuse_if_muted(interaction: Interaction) -> None:
-    if until := muted_until(interaction.client, server_of(interaction)):
-        minutes = -int((discord.utils.utcnow().timestamp() - until) // 60)
-        raise BabbleError(f"A moderator has muted me for another {counted(minutes, 'minute')}.")

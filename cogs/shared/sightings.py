@@ -13,12 +13,11 @@ def sighting(channel: discord.abc.GuildChannel | discord.Thread) -> Sighting:
     if isinstance(channel, discord.Thread):
         seal = sighting(channel.parent).seal if channel.parent else Seal.AGE_RESTRICTED
         return Sighting(channel.id, None, seal, Kind.PRIVATE_THREAD, channel.parent_id)
-    if isinstance(channel, discord.CategoryChannel):
-        return Sighting(channel.id, kind=Kind.CATEGORY)
+    kind = Kind.CATEGORY if isinstance(channel, discord.CategoryChannel) else Kind.CHANNEL
     category = channel.category_id or 0
     if ChannelFlag.OBFUSCATED in flags_of(channel):
-        return Sighting(channel.id, None, None, Kind.CHANNEL, category)
-    return Sighting(channel.id, _readers(channel), _seal(channel), Kind.CHANNEL, category)
+        return Sighting(channel.id, None, None, kind, category)
+    return Sighting(channel.id, _readers(channel), _seal(channel), kind, category)
 
 
 def _seal(channel: discord.abc.GuildChannel) -> Seal:

@@ -1,8 +1,9 @@
-"""The channel or thread that a default source or a schedule is for."""
+"""The channel or thread that a setting is for, and whether the member who asks can view it."""
 
 import discord
 
 from bot.model import Place
+from bot.store.channels import Channel, Kind
 from cogs.shared import places
 from cogs.shared.replies import Interaction
 
@@ -24,22 +25,31 @@ def mention(place: Place) -> str:
     return f"<#{place.thread or place.channel}>"
 
 
-def is_visible(interaction: Interaction, place: Place) -> bool:
-    thread = channel_at(interaction.guild, place)
-    is_elsewhere = thread != interaction.channel and not interaction.permissions.manage_threads
-    if isinstance(thread, discord.Thread) and thread.is_private() and is_elsewhere:
-        return False  # Discord does not say who is in it
-    channel = channel_at(interaction.guild, Place(place.channel))
-    return channel is not None and places.can_view(interaction.user, channel)
+def is_visible(interaction: Interaction, place: Place, *, is_private: bool = False) -> bool:
+    """Whether the member who asks can view it, as far as the bot can tell."""
+    if found := channel_at(interaction.guild, place):
+        return places.is_in_sight(interaction, found)
+    channel = interaction.guild and interaction.guild.get_channel(place.channel)
+    if not (channel and places.can_view(interaction.user, channel)):
+        return False
+    # It is an archived thread, and has settings of its own only if it is private.
+    settings = interaction.client.service.settings(channel.guild.id)
+    is_private = is_private or place.thread in settings.active
+    return not is_private or places.can_enter_any(interaction.user, channel)
 
 
-def hindrance(channel: places.Channel) -> str:
-    """Why the bot cannot post there, if it cannot."""
-    if isinstance(channel, discord.ForumChannel):
-        return "I cannot post in a forum itself. Choose one of its posts."
-    if places.lacking(channel):
-        return "I need View Channel there."
-    allowed = channel.permissions_for(channel.guild.me)
-    if isinstance(channel, discord.Thread):
-        return "" if allowed.send_messages_in_threads else "I need Send Messages in Threads there."
-    return "" if allowed.send_messages else "I need Send Messages there."
+def may_name(interaction: Interaction, channel: Channel) -> bool:
+    """Also one that the bot cannot view, or nobody would know where it lacks the permission.
+
+    Discord shows the name in a mention only to those who can view the channel.
+    """
+    if channel.kind is Kind.PRIVATE_THREAD:
+        return is_visible(interaction, channel.place, is_private=True)
+    found = interaction.guild and interaction.guild.get_channel(channel.id)
+    return not found or places.is_unknown(found) or places.can_view(interaction.user, found)
+
+
+def visible_channels(interaction: Interaction) -> frozenset[int]:
+    """With the categories, and without threads."""
+    channels = interaction.guild.channels if interaction.guild else ()
+    return frozenset(each.id for each in channels if places.can_view(interaction.user, each))

@@ -7,6 +7,7 @@ import discord
 from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 from simcord.enums import ChannelType, OverwriteType
+from simcord.results import ResponseMessage
 
 
 class Grounds:
@@ -27,6 +28,17 @@ class Grounds:
     def join(self, name, *roles, bot=False):
         return self.guild.add_member(self._env.create_user(name, bot=bot), roles=roles)
 
+    def join_as_outsider(self):
+        """A manager whom `hide` does not let in."""
+        return self.join("outsider", self._staff)
+
+    async def join_by_override(self, **permissions):
+        """A member whose role has been let use every command under Integrations."""
+        role = self.guild.create_role("helpers", permissions=discord.Permissions(**permissions))
+        for command in await self.world.bot.tree.fetch_commands():
+            self.guild.set_command_permissions(command.id, {role: True})
+        return self.join("helper", role)
+
     def join_as_administrator(self):
         powers = discord.Permissions(administrator=True)
         return self.join("chief", self.guild.create_role("chiefs", permissions=powers))
@@ -37,6 +49,12 @@ class Grounds:
         ids = [self._backend.create_message(channel, author, t, broadcast=heard).id for t in texts]
         await self._env.settle()
         return ids
+
+    async def bot_says(self, text):
+        """As if the bot had made this up."""
+        message = self._backend.create_message(self.general.id, self._bot_id, text)
+        await self._env.settle()
+        return ResponseMessage(self._env, message)
 
     def any_channel_can_be_named(self):
         """Discord takes a channel's id too, while simcord takes only what its picker would show."""
@@ -56,13 +74,32 @@ class Grounds:
 
     # What moderators do to channels
 
-    async def channel(self, *, hidden=False, age_restricted=False):
-        channel = self.guild.create_text_channel("another")
+    async def channel(self, *, hidden=False, age_restricted=False, category=None):
+        channel = self.guild.create_text_channel("another", category=category)
         if hidden:
             await self.hide(channel)
         if age_restricted:
             await self.restrict_age(channel)
+        await self._env.settle()
         return channel
+
+    def hidden_from_the_start(self, category):
+        overwrites = {
+            self.guild.default_role: discord.PermissionOverwrite(view_channel=False),
+            **dict.fromkeys(
+                (self.admin, self.member, self.guild.me),
+                discord.PermissionOverwrite(view_channel=True),
+            ),
+        }
+        return self.guild.create_text_channel("ticket", category=category, overwrites=overwrites)
+
+    async def move(self, channel, category):
+        self._backend.edit_channel(channel.id, {"parent_id": category and category.id})
+        await self._env.settle()
+
+    async def demote(self, member):
+        self._backend.remove_member_role(self.id, member.id, self._staff.id)
+        await self._env.settle()
 
     async def thread(self, parent=None, *, private=False):
         kind = ChannelType.PRIVATE_THREAD if private else ChannelType.PUBLIC_THREAD
@@ -73,6 +110,10 @@ class Grounds:
         self._backend.announce_thread_create(thread)
         await self._env.settle()
         return ChannelHandle(self._env, self.guild, thread)
+
+    async def add_to_thread(self, thread, member):
+        self._backend.add_thread_member(thread.id, member.id)
+        await self._env.settle()
 
     async def archive(self, thread):
         metadata = {"archived": True, "archive_timestamp": self._backend.now_iso()}

@@ -1,10 +1,13 @@
 """What people do with the bot in a simulated server."""
 
 import json
+from itertools import count
 
 from bot.model import SERVER
 from tests.bot.grounds import Grounds
 from tests.engine.helpers import exported
+
+_numbers = count()
 
 
 class Server(Grounds):
@@ -28,8 +31,34 @@ class Server(Grounds):
     async def click(self, reply, label, by=None):
         return _reply(await (by or self.admin).click(reply, label=label))
 
-    async def use_menu(self, name, message, by):
-        return _reply(await by.context_menu(self.general, name, message))
+    async def use_menu(self, name, message, by, where=None):
+        return _reply(await by.context_menu(where or self.general, name, message))
+
+    async def pick(self, panel, picker, *values, by=None):
+        return _reply(await (by or self.admin).select(panel, values, custom_id=picker))
+
+    async def set_up(self, by=None, **pickers):
+        panel = await self.run("setup", by=by)
+        for picker, values in pickers.items():
+            await self.pick(panel, picker, *values, by=by)
+        return await self.click(panel, "Save", by)
+
+    async def pages(self, reply, by=None):
+        pages = [reply.content]
+        while "Next page" in labels(reply):
+            await self.click(reply, "Next page", by)
+            if reply.content == pages[0]:
+                break
+            pages.append(reply.content)
+        return pages
+
+    async def status(self, by=None):
+        return "\n".join(await self.pages(await self.run("learning status", by=by), by))
+
+    async def learns_in(self, channel):
+        text = f"said as number {next(_numbers)}"
+        await self.say(text, where=channel)
+        return text in self.learned()
 
     async def forget(self, **options):
         """/learning forget, confirmed."""
@@ -90,6 +119,14 @@ class Server(Grounds):
         posts = self.bot_posts(where)[before:]
         assert len(posts) <= 1
         return posts[0] if posts else None
+
+
+def controls(reply):
+    return [each for row in reply.components for each in row["components"]]
+
+
+def labels(reply):
+    return [each.get("label") for each in controls(reply)]
 
 
 def _reply(result):

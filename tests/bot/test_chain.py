@@ -34,5 +34,5 @@ async def test_the_chart_of_an_untaught_server_suggests_no_word_that_it_would_re
 async def test_stats_count_messages_words_and_transitions(server):
     await server.say("rain again", "Rain today")
     assert (await server.run("chain stats")).content == (
-        "Messages: **2**\nDifferent words: **3**\nTransitions counted: **6**"
+        "Messages: **2**\nDifferent words: **3**\nSteps from one word to the next: **6**"
     )

@@ -43,10 +43,10 @@ async def test_undo_takes_back_one_file_and_offers_the_numbers(world, server):
     await server.upload("videos", TITLES)
     reply = await server.upload("videos", ["Ten Lost Socks"], "socks.txt")
     (number,) = await server.suggestions("sock", command="corpus undo", option="number")
-    assert f"/corpus undo number:{number}" in reply.content
+    assert f"`number:{number}`" in reply.content
     stranger = await (await world.server()).run("corpus undo", number=number)
     assert "no import" in stranger.content
-    assert (await server.run("corpus undo", number=number)).content == "Unlearned 1 line."
+    assert "forgot its 1 line" in (await server.run("corpus undo", number=number)).content
     assert sorted(server.learned("videos")) == sorted(TITLES)
 
 

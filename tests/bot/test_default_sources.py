@@ -107,7 +107,7 @@ async def test_a_choice_needs_a_real_source_and_a_channel_that_the_manager_sees(
     await zoo.run("corpus default", name="otters", channel=hidden)
     await hide_from_the_manager(zoo, hidden)
     assert "cannot view" in (await zoo.run("corpus default", name="herons", channel=hidden)).content
-    assert "Choose server" in (await zoo.run("corpus default", name="badgers")).content
+    assert "no such source" in (await zoo.run("corpus default", name="badgers")).content
     assert "not both" in (await zoo.run("corpus default", name="otters", clear=True)).content
     assert "No default was" in (await zoo.run("corpus default", clear=True)).content
     assert "otters" not in (await zoo.run("corpus default")).content

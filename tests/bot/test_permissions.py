@@ -121,3 +121,11 @@ async def test_commands_after_a_removal_trust_no_permission_and_put_off_no_delet
     assert not await server.knows("walnut")
     await world.restart(2 * DAY)
     assert b"walnut" not in world.stored_bytes()
+
+
+async def test_without_its_bot_user_the_admins_commands_still_answer(world):
+    server = await world.server_without_bot()
+    await server.upload("tales", ["The Last Quokka"])
+    assert world.bot.invite_link in (await server.run("setup")).content
+    assert "off everywhere" in await server.status()
+    assert "Forgot 1 message" in (await server.forget(containing="quokka")).content

@@ -54,6 +54,7 @@ def test_its_settings_and_audiences_hold(session):
 
     learning = {each.id: (each.is_open, each.chance) for each in call(audiences.learning)}
     assert learning == {GENERAL: (True, 0.5), STAFF: (False, 0)}
+    assert {each.choice for each in call(audiences.learning)} == {"on"}
     assert call(explore.stats, Place(GENERAL), SERVER).messages == 2
     assert call(explore.stats, Place(STAFF), SERVER).messages == 3
     assert call(corpora.corpora) == [corpora.Corpus("songs", Style.LINES, 2)]

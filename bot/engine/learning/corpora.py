@@ -79,11 +79,15 @@ def undo_import(store: Store, number: int) -> int:
     )
 
 
+def existing(store: Store, name: str) -> int:
+    if not (source := sources.find(store, corpus_name(name))):
+        raise BabbleError("This server has no corpus of that name.")
+    return source
+
+
 @erases
 def remove_corpus(store: Store, name: str) -> int:
-    source = sources.find(store, corpus_name(name))
-    if not source:
-        raise BabbleError("This server has no corpus of that name.")
+    source = existing(store, name)
     removed = messages_in(store, source)
     sources.drop(store, source)
     return removed

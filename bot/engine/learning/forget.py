@@ -1,6 +1,7 @@
 """Unlearning. It takes effect in one short transaction, however much it covers."""
 
 from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,13 +9,41 @@ from bot.engine.learning import admission
 from bot.engine.learning.moments import moment_id
 from bot.engine.usecase import erases, reads
 from bot.errors import BabbleError
-from bot.model import EARLIEST, LATEST
-from bot.store import channels, consent, defaults, imports, ledger, scans, schedules, shelf, sources
+from bot.model import EARLIEST, LATEST, TIME_SHIFT
+from bot.store import (
+    channels,
+    consent,
+    defaults,
+    imports,
+    ledger,
+    scans,
+    schedules,
+    shelf,
+    sources,
+    speaking_places,
+)
 from bot.store.consent import Rule
 from bot.store.scope import Store
 from bot.store.shelf import State
 from bot.volumes.records import Headers
-from bot.volumes.vocabulary import Mask
+from bot.volumes.vocabulary import Mask, Numbers
+
+_SECOND = 1000 << TIME_SHIFT  # as a difference of ids
+
+
+@dataclass
+class Selection:
+    """Some stored messages, held by their ids alone."""
+
+    ids: set[int] = field(default_factory=set)
+    twins: set[Rule] = field(default_factory=set)  # cover Discord's own ids for the timed ones
+
+    def add(self, headers: Headers, chosen: Numbers) -> None:
+        self.ids.update(headers.id[chosen].tolist())
+        for message in map(headers.message, chosen[headers.timed[chosen]].tolist()):
+            first = message.id - message.id % _SECOND
+            place = message.thread or message.channel
+            self.twins.add(Rule(message.author, place, first, first + _SECOND - 1))
 
 
 def rule_for(author: int, channel: int, since: str | None, until: str | None, now: int) -> Rule:
@@ -54,6 +83,18 @@ def forget_messages(store: Store, ids: Collection[int], *, lasting: bool = False
 
 
 @erases
+def forget_selection(store: Store, selection: Selection, *, lasting: bool = False) -> int:
+    """Unlearn just these messages, for good."""
+    if not selection.ids:
+        return 0
+    ids = np.sort(np.fromiter(selection.ids, np.int64))
+    consent.mark_forgotten(store, ids.tolist(), lasting=lasting)
+    for rule in selection.twins:
+        consent.add_rule(store, rule, lasting=lasting)
+    return unlearn(store, lambda headers: np.isin(headers.id, ids), int(ids[0]), int(ids[-1]))
+
+
+@erases
 def messages_deleted(store: Store, ids: Collection[int], learning: bool) -> None:
     """As `forget_messages`, but leaves no trace of messages that were never Babble's business."""
     if _unlearn_messages(store, ids) or learning:
@@ -69,6 +110,7 @@ def place_deleted(store: Store, place: int, parent: int = 0) -> None:
     channels.drop(store, place)
     defaults.drop_within(store, place)
     schedules.drop_within(store, place)
+    speaking_places.mark_deleted(store, place)
     for scan in scans.every(store):
         if place in (scan.channel, scan.thread):
             scans.drop(store, scan)

@@ -19,7 +19,7 @@ def moment_id(text: str, now: int) -> int:
             moment = datetime.fromisoformat(text.strip())
         except ValueError:
             raise BabbleError(
-                "Give a time as 30m, 2h or 3d, or in UTC as 2027-01-31 18:00."
+                "Say how long ago, as 30m, 2h or 3d, or give a time in UTC, as 2027-01-31 18:00."
             ) from None
         found = id_at(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
     return max(0, found)

@@ -51,7 +51,7 @@ def restore(location: Location, backup: Path, on_upgrade: Callable[[int], None])
         ):
             _carry_over(present, restored, path, outcome)
             # Discord may have other commands by now, so have them sent again.
-            restored.call(operate.note_synced_commands, LOCAL_SERVER, "")
+            restored.call(operate.note_synced_commands, LOCAL_SERVER, "", {})
             restored.call(copies.renew_witness, LOCAL_SERVER, path)
             restored.wipe(LOCAL_SERVER)  # which also moves all of its log into the file
         if outcome.found is Found.UNREADABLE:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.store import channels, servers
+from bot.store import channels, servers, speaking_places
 from bot.store.channels import Channel
 from bot.store.connection import Db
 from bot.store.scope import Store
@@ -12,15 +12,20 @@ from bot.store.scope import Store
 class Glance:
     active: dict[int, Channel] = field(default_factory=dict)  # where it learns or chatters
     muted_until: int = 0
+    speaking_places: frozenset[int] = frozenset()
 
     def is_learning(self, home: int) -> bool:
         return home in self.active and bool(self.active[home].learning_since)
 
 
 def glance(store: Store) -> Glance:
-    return Glance(channels.active(store), servers.muted_until(store))
+    return Glance(channels.active(store), servers.muted_until(store), speaking_places.every(store))
 
 
 def servers_to_glance_at(db: Db) -> set[int]:
     """Those whose glance may be other than the default."""
-    return {*channels.servers_active(db), *servers.ever_muted(db)}
+    return {
+        *channels.servers_active(db),
+        *servers.ever_muted(db),
+        *speaking_places.servers_with_any(db),
+    }

@@ -10,7 +10,7 @@ from bot.engine.scheduling import times
 from bot.engine.speaking import defaults, hearing, words, writing
 from bot.engine.speaking.writing import Form, Order
 from bot.engine.usecase import erases, reads, writes
-from bot.errors import BabbleError, UnknownWord
+from bot.errors import Advice, BabbleError, UnknownWord
 from bot.model import SERVER, Place
 from bot.store import schedules
 from bot.store.schedules import Schedule, When
@@ -66,9 +66,9 @@ def plan(
 def add(store: Store, planned: Schedule) -> Schedule:
     others = schedules.every(store)
     if _most_on_a_day([*others, planned]) > MOST_A_DAY:
-        raise BabbleError(
+        raise Advice(
             f"I post at most {MOST_A_DAY} scheduled pieces a day in a server. "
-            "Make it weekly, or remove another with /schedule remove."
+            "Make it weekly, or remove another with `/schedule remove`."
         )
     taken = {each.number for each in others}
     added = replace(planned, number=next(number for number in count(1) if number not in taken))
@@ -84,7 +84,7 @@ def _most_on_a_day(every: Sequence[Schedule]) -> int:
 @erases
 def remove(store: Store, number: int) -> None:
     if number not in (each.number for each in schedules.every(store)):
-        raise BabbleError(f"This server has no schedule {number}.")
+        raise Advice(f"This server has no schedule {number}. `/schedule list` has the numbers.")
     schedules.drop(store, number)
 
 

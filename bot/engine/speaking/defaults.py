@@ -35,7 +35,9 @@ def names_for(store: Store, place: Place, name: str) -> list[str]:
 def choose(store: Store, place: Place, name: str) -> None:
     name = hearing.normal_name(name)
     if not _exists(store, name):
-        raise BabbleError("Choose server, lyrics, a genre of the lyrics, or one of the corpora.")
+        raise BabbleError(
+            "There is no such source. Choose one from the list that comes up as you type."
+        )
     defaults.save(store, place, name)
 
 

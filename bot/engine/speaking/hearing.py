@@ -9,7 +9,7 @@ from bot.engine.speaking import lyrics
 from bot.engine.usecase import reads
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, LYRICS, SERVER, Origin, Place, Style
-from bot.readers import EVERYONE, covers
+from bot.readers import covers
 from bot.store import channels, consent, imports, shelf, sources
 from bot.store.channels import Channel
 from bot.store.scope import Store
@@ -53,11 +53,11 @@ def audible(store: Store, place: Place) -> Callable[[Origin], bool]:
         readers = channel and channel.readers
         if origin.home in (place.channel, place.thread):
             return not (origin.past and readers) or covers(readers.history, readers.view)
-        if is_sealed or origin.private_thread or not readers:
+        if origin.private_thread or not channel:
             return False
-        # Whoever can view a thread can view its channel. An unknown channel may be open to all.
-        here = settings(place.channel)
-        return readers.include(here.readers.view if here and here.readers else EVERYONE)
+        # Whoever can view a thread can view its channel.
+        here = settings(place.channel) or Channel(place.channel)
+        return channel.is_open_to(here.viewers)
 
     return is_heard
 

@@ -97,5 +97,5 @@ def _imitating(
     if any(whole.name == SERVER and not own.volumes for own, whole in pairs):
         raise BabbleError("I have learned nothing from that member that I may say here.")
     if not any(own.volumes for own in theirs):
-        raise BabbleError("Neither source holds that member's words. Make one of them server.")
+        raise BabbleError("Neither source holds that member's words. Choose “server” as one.")
     return [own if own.volumes else whole for own, whole in pairs], sources

@@ -29,7 +29,7 @@ def look_up(volumes: Volumes, blocklist: Blocklist, text: str, where: str = "her
     if len(text) > LONGEST_SEED:
         raise BabbleError(f"That is too long: give at most {LONGEST_SEED} characters.")
     if blocklist.blocks(text):
-        raise BabbleError("That is on this server's blocklist.")
+        raise BabbleError("That is on this server's blocklist, so I never say it.")
     typed = list(chain.from_iterable(tokenize(text)))
     found = [_known(volumes, token) for token in typed]
     unknown = [token for token, known in zip(typed, found, strict=True) if not known]

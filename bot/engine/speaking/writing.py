@@ -9,7 +9,7 @@ from random import Random
 from bot.engine.speaking import hearing, seeds, speak, words
 from bot.engine.speaking.hearing import Source
 from bot.engine.usecase import reads
-from bot.errors import BabbleError
+from bot.errors import Advice, BabbleError
 from bot.generate.compose import Composer
 from bot.generate.lines import text_of
 from bot.generate.passage import passage
@@ -86,7 +86,7 @@ def go_on(store: Store, place: Place, sequel: Sequel, before: str, rng: Random) 
         with suppress(BabbleError):
             cast.append(words.look_up(source.volumes, blocklist, member))
     if not cast:
-        raise BabbleError("I no longer know anyone in that story. Start a new one with /story.")
+        raise Advice("I no longer know anyone in that story. Start a new one with `/story`.")
     told = [key(token) for line in tokenize(before) for token in line if letters(token)]
     composer = _composer(store, source, Form.STORY, rng)
     parts = telling.next_part(composer, cast, told, source.style is Style.PROSE)
