@@ -11,9 +11,11 @@ import click
 
 from bot.cli import looking, servers
 from bot.cli.console import counted, database, harmless, note, server_option
+from bot.cli.writing import print_piece
 from bot.engine.learning import learn
 from bot.engine.running.session import Session
-from bot.engine.speaking import converse, explore, speak
+from bot.engine.speaking import converse, explore, speak, writing
+from bot.engine.speaking.writing import Form, Order
 from bot.errors import BabbleError
 from bot.model import LYRICS, SERVER, TERMINAL, Length, Message, Wildness, author_id, id_at
 
@@ -26,6 +28,7 @@ Any line that is no command is learned. Commands:
   /babble seed:the moon           start it with these words
   /babble source:lyrics lines:4   a verse from the built-in songs
       also length:short|long  wildness:tame|normal|wild  anywhere:true  mix:  user:
+  /song  /story                   write a whole one; both take seed: and source:
   /chain next words:the           chart the words that follow
   /chain stats                    count what was learned
   /quit                           leave; so do exit and Ctrl-D"""
@@ -40,8 +43,8 @@ _ENOUGH_TO_ANSWER = 8  # lines; from fewer, an answer is only one of them said b
 def chat(server: int) -> None:
     """Talk with the bot in the terminal. It needs no token.
 
-    Lines are learned and answered, and /babble works as in Discord. Piped lines are learned
-    without an answer, so that only the results of commands are printed.
+    Lines are learned and answered, and /babble, /song and /story work as in Discord. Piped lines
+    are learned without an answer, so that only the results of commands are printed.
     """
     is_typed = sys.stdin.isatty() and sys.stdout.isatty()
     with database() as session:
@@ -123,6 +126,9 @@ class _Channel:
             case "/babble", *seed:
                 request = _request({"seed": " ".join(seed)} | options)
                 looking.print_speeches(session, server, request, self._rng)
+            case ("/song" | "/story") as form, *seed:
+                order = Order(Form(form[1:]), source, options.get("seed", " ".join(seed)))
+                print_piece(session.call(writing.write, server, TERMINAL, order, self._rng))
             case "/chain", "next", *words:
                 looking.print_chart(session, server, source, options.get("words", " ".join(words)))
             case "/chain", "stats":

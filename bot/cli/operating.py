@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 import click
@@ -10,6 +11,9 @@ from bot import settings
 from bot.cli import servers
 from bot.cli.console import SERVER_ID, counted, database, note, show
 from bot.engine import operate
+from bot.engine.finding import surveys
+from bot.engine.finding.sight import OWNER
+from bot.engine.finding.surveys import Survey
 from bot.engine.learning import corpora, forget
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, author_id, id_at
@@ -18,18 +22,20 @@ from bot.store.connection import Location
 
 
 @click.command("forget")
+@click.option("--containing", metavar="TEXT", help="Messages with this word, phrase or number.")
 @click.option("--user", metavar="ID", help="This author's messages.")
 @click.option(
     "--channel", type=click.IntRange(1, SERVER_ID.max), metavar="ID", help="This channel's."
 )
 @click.option("--since", metavar="TIME", help="From 30m, 2h or 3d ago, or 2027-01-31 18:00 in UTC.")
 @click.option("--until", metavar="TIME", help="Up to this time.")
-@click.option("--corpus", metavar="NAME", help="This corpus, whole.")
+@click.option("--corpus", metavar="NAME", help="This corpus: whole, unless with --containing.")
 @click.option("--everything", is_flag=True, help="All messages and corpora, to start afresh.")
 @click.option("--server", type=SERVER_ID, metavar="ID", help="By default, the local one.")
 @click.option("--all-servers", is_flag=True, help="In every server of the database.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def forget_text(
+    containing: str | None,
     user: str | None,
     channel: int | None,
     since: str | None,
@@ -41,10 +47,12 @@ def forget_text(
     yes: bool,
 ) -> None:
     """Unlearn messages for good. In a terminal it asks first."""
-    if [bool(user or channel or since or until), bool(corpus), everything].count(True) != 1:
+    phrase = None if containing is None else surveys.phrase_of(containing)
+    is_some = bool(phrase or user or channel or since or until)
+    if [is_some, bool(corpus and not phrase), everything].count(True) != 1:
         raise click.UsageError(
-            "Say what to forget: some messages (by --user, --channel, --since and --until), or one "
-            "--corpus, or --everything."
+            "Say what to forget: some messages (by --containing, --user, --channel, --since and "
+            "--until), or one --corpus, or --everything."
         )
     if all_servers and (corpus or server is not None):
         raise click.UsageError("--all-servers goes with neither --server nor --corpus.")
@@ -56,19 +64,36 @@ def forget_text(
             chosen = session.call(operate.all_servers, LOCAL_SERVER)
         elif doubt := servers.doubt(session, chosen[0]):
             note(doubt if server else f"{doubt} For all of them, add --all-servers.")
-        found = sum(session.call(forget.count, each, rule) for each in chosen)
+        found = {
+            each: session.call(surveys.survey, each, OWNER, rule, phrase, corpus or "")
+            for each in chosen
+        }
         if not yes and sys.stdin.isatty():
-            what = f"the corpus {corpus}" if corpus else counted(found, "message")
-            click.confirm(f"Forget {what} for good?", abort=True, err=True)
+            _confirm(found.values(), containing or "", "" if phrase else corpus or "")
         gone = 0
         for each in chosen:
-            if corpus:
+            if phrase:
+                selection = found[each].selection
+                gone += session.call(forget.forget_selection, each, selection, lasting=bool(user))
+            elif corpus:
                 gone += session.call(corpora.remove_corpus, each, corpus)
             elif everything:
                 gone += session.call(forget.forget_everything, each, now)
             else:
                 gone += session.call(forget.forget, each, rule, lasting=bool(user))
     show(f"Forgot {counted(gone, 'message')}.")
+
+
+def _confirm(found: Collection[Survey], words: str, whole_corpus: str) -> None:
+    messages = sum(each.messages for each in found)
+    if words and not messages:
+        return
+    for sample in [sample for each in found for sample in each.samples][: surveys.SAMPLES]:
+        author = sample.message.author
+        who = f"user {author}" if author > 0 else f"in {sample.source}"
+        note(f"  {who}: {sample.excerpt(words)}")
+    what = f"the corpus {whole_corpus}" if whole_corpus else counted(messages, "message")
+    click.confirm(f"Forget {what} for good?", abort=True, err=True)
 
 
 def _existing() -> Location:

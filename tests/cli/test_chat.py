@@ -81,3 +81,10 @@ def test_it_goes_on_after_a_mistake(babble):
     assert (result.code, result.out) == (0, "")
     assert all(part in result.err for part in ("1 to 8", "short or long", "/nonsense", "qqq"))
     assert babble.texts() == ["still here"]
+
+
+def test_it_writes_songs_and_stories(babble):
+    song = babble.ok("chat", typed="/song source:lyrics seed:moon\n")
+    story = babble.ok("chat", typed="/story moon source:lyrics\n")
+    assert all("moon" in each.lower() and each.count("\n\n") >= 2 for each in (song, story))
+    assert song.count("\n") > story.count("\n") and babble.texts() == []
