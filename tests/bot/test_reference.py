@@ -1,5 +1,6 @@
-"""docs/commands.md and /help keep up with the commands."""
+"""The manual and /help keep up with the commands and the tables."""
 
+import re
 from pathlib import Path
 
 import click
@@ -7,7 +8,8 @@ from discord import app_commands
 
 from bot.cli.commands import babble
 
-REFERENCE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+ROOT = Path(__file__).parents[2]
+REFERENCE = (ROOT / "docs" / "commands.md").read_text("utf-8")
 
 
 def rows_about(command):
@@ -36,3 +38,11 @@ async def test_help_names_every_command(world, new_server):
     assert reply.ephemeral
     for command in world.bot.tree.get_commands():
         assert command.name in reply.content or command.name == "help"
+
+
+def test_the_privacy_page_lists_every_table():
+    schema = (ROOT / "bot" / "store" / "schema.sql").read_text("utf-8")
+    page = (ROOT / "docs" / "privacy.md").read_text("utf-8")
+    listed = " ".join(row.split("|")[1] for row in page.splitlines() if row.startswith("| `"))
+    for table in re.findall(r"CREATE TABLE (\w+)", schema):
+        assert f"`{table}`" in listed
