@@ -54,7 +54,7 @@ def markovify_three_words(chat):
 
 def _session(database):
     from bot.engine.running.session import Session
-    from bot.store.connection import Location
+    from bot.store.database.connection import Location
     from bot.store.opening import connect
 
     return Session(connect(Location(Path(database))))

@@ -11,8 +11,8 @@ from bot.engine.learning import learn
 from bot.engine.running.session import Session
 from bot.model import Message
 from bot.readers import Readers
-from bot.store import ledger
-from bot.store.connection import Location, writing
+from bot.store.database.connection import Location, writing
+from bot.store.learned import ledger
 from bot.store.opening import connect
 from tests.loopback.payloads import MEMBER
 

@@ -22,7 +22,7 @@ from bot.engine.speaking import hearing, lyrics, speak, writing
 from bot.engine.speaking.writing import Form, Order
 from bot.generate.lines import keys_of, text_of
 from bot.model import LOCAL_SERVER, LYRICS, TERMINAL
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 from bot.store.opening import connect
 
 COUPLETS, PIECES = 300, 200

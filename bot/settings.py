@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.errors import BabbleError
 from bot.model import LATEST
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 
 _SWITCH = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH |= {"false": False, "no": False, "off": False, "0": False}

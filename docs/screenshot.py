@@ -20,7 +20,7 @@ from playwright.async_api import BrowserType
 
 from bot.client import Babble
 from bot.settings import Settings
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 
 PICTURE = Path(__file__).with_name("exchange.png")
 RNG_SEED = 1

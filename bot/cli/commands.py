@@ -8,9 +8,9 @@ import click
 
 _COMMANDS = {
     "chat": "chat:chat",
-    "run": "running:run",
-    "status": "status:status",
-    "doctor": "checking:doctor",
+    "run": "owner.running:run",
+    "status": "owner.status:status",
+    "doctor": "owner.checking:doctor",
     "say": "looking:say",
     "song": "writing:song",
     "story": "writing:story",
@@ -20,11 +20,11 @@ _COMMANDS = {
     "imports": "files:imports",
     "undo": "files:undo",
     "export": "files:export_text",
-    "forget": "operating:forget_text",
-    "backup": "backups:backup",
-    "restore": "backups:restore",
-    "encrypt": "operating:encrypt",
-    "move": "operating:move",
+    "forget": "owner.operating:forget_text",
+    "backup": "owner.backups:backup",
+    "restore": "owner.backups:restore",
+    "encrypt": "owner.operating:encrypt",
+    "move": "owner.operating:move",
 }
 
 

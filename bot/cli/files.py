@@ -15,7 +15,7 @@ from bot.engine.learning import corpora, export, importing, staging
 from bot.engine.running.session import Session
 from bot.errors import BabbleError, BadFile
 from bot.model import LOCAL_SERVER, SERVER, Style
-from bot.store.files import new_file
+from bot.store.database.files import new_file
 
 
 def _source_name(_: click.Context, __: click.Parameter, name: str | None) -> str:

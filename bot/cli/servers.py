@@ -13,7 +13,7 @@ from bot.errors import BabbleError, StoreError
 from bot.model import LOCAL_SERVER
 from bot.settings import Settings
 from bot.store import opening
-from bot.store.connection import explained
+from bot.store.database.connection import explained
 
 _MOST_NAMED = 5
 _PATIENCE = 1.0  # seconds

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from bot.engine.usecase import erases, reads, writes
 from bot.readers import Readers
-from bot.store import channels, consent, imports, scans
-from bot.store.channels import Channel, Choice, Kind, Seal
+from bot.store import scans
+from bot.store.chosen import channels, consent
+from bot.store.chosen.channels import Channel, Choice, Kind, Seal
+from bot.store.learned import imports
 from bot.store.scope import Store
 
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bot.engine.usecase import reads, writes
-from bot.store import roster, scans, servers, witness
+from bot.store import roster, scans, servers
+from bot.store.database import witness
 from bot.store.scope import Store
 
 

@@ -5,7 +5,9 @@ import logging
 from bot.engine import audiences
 from bot.engine.usecase import reads, writes
 from bot.model import id_at
-from bot.store import channels, roster, scans, servers, sources
+from bot.store import roster, scans, servers
+from bot.store.chosen import channels
+from bot.store.learned import sources
 from bot.store.scope import Store
 
 log = logging.getLogger(__name__)

@@ -2,9 +2,10 @@
 
 from bot.engine.usecase import reads, writes
 from bot.errors import BabbleError
-from bot.store import consent, servers
+from bot.store import servers
+from bot.store.chosen import consent
 from bot.store.scope import Store
-from bot.text.blocklist import entry_key
+from bot.text.blocking.blocklist import entry_key
 
 MOST_BLOCKED = 5_000
 LONGEST_PHRASE = 100

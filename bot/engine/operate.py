@@ -9,11 +9,13 @@ from bot.engine.running.session import Session
 from bot.engine.usecase import erases, reads, reads_at_length, writes
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER
-from bot.store import files, ledger, notes, roster, servers, shelf
-from bot.store.connection import Location, writing
+from bot.store import roster, servers
+from bot.store.database import files, notes
+from bot.store.database.connection import Location, writing
+from bot.store.learned import ledger, shelf
+from bot.store.learned.shelf import Damaged, State
 from bot.store.opening import connect
 from bot.store.scope import Store
-from bot.store.shelf import Damaged, State
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.engine.usecase import reads
-from bot.store import channels, ledger, roster, scans, servers, shelf
+from bot.store import roster, scans, servers
+from bot.store.chosen import channels
+from bot.store.learned import ledger, shelf
 from bot.store.scope import Store
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from bot.engine import audiences
 from bot.engine.learning import forget
 from bot.engine.usecase import erases, reads, writes
-from bot.store import consent
-from bot.store.consent import Rule
+from bot.store.chosen import consent
+from bot.store.chosen.consent import Rule
 from bot.store.scope import Store
 
 

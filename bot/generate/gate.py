@@ -8,7 +8,7 @@ from bot.chain import Chain
 from bot.generate import tuning
 from bot.generate.lines import size_of, words_in
 from bot.model import Line
-from bot.text.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 from bot.text.render import render
 
 Veto = Callable[[Line], bool]

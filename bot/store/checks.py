@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.model import LATEST
-from bot.store.connection import Db
+from bot.store.database.connection import Db
 from bot.store.scope import Store
 
 _LAST_TURN = "(SELECT coalesce(max(turn), 0) + 1 FROM checks)"

@@ -10,11 +10,12 @@ import numpy as np
 
 from bot.model import EARLIEST, LATEST, Message
 from bot.readers import Readers
-from bot.store import channels, imports, ledger
-from bot.store.channels import Channel, Choice, Kind, Seal
-from bot.store.connection import Db, number
-from bot.store.consent import Rule
-from bot.store.memory import Memory
+from bot.store.chosen import channels
+from bot.store.chosen.channels import Channel, Choice, Kind, Seal
+from bot.store.chosen.consent import Rule
+from bot.store.database.connection import Db, number
+from bot.store.learned import imports, ledger
+from bot.store.learned.memory import Memory
 from bot.store.scope import Store
 from bot.text.clean import clean
 from bot.text.tokens import untokenize

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.errors import StoreError, Unavailable
-from bot.store import witness
-from bot.store.connection import (
+from bot.store.database import witness
+from bot.store.database.connection import (
     Db,
     Location,
     attach,

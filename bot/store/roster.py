@@ -2,7 +2,7 @@
 
 import secrets
 
-from bot.store.connection import Db, number
+from bot.store.database.connection import Db, number
 from bot.store.scope import Store
 
 

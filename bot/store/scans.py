@@ -2,7 +2,7 @@
 
 from dataclasses import astuple, dataclass
 
-from bot.store.connection import Db, number
+from bot.store.database.connection import Db, number
 from bot.store.scope import Store
 
 _SAME = "server = ? AND channel = ? AND thread = ? AND backfill = ? AND oldest = ? AND newest = ?"

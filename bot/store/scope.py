@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from bot.store.connection import Db
-from bot.store.memory import Memory
+from bot.store.database.connection import Db
+from bot.store.learned.memory import Memory
 
 T = TypeVar("T")
 

@@ -1,9 +1,9 @@
 """Servers as wholes: whether the bot is in them, and deleting or copying all their data."""
 
-from bot.store import imports, ledger, shelf, sources
-from bot.store.connection import Db, number
+from bot.store.database.connection import Db, number
+from bot.store.learned import imports, ledger, shelf, sources
+from bot.store.learned.shelf import Tail
 from bot.store.scope import Store
-from bot.store.shelf import Tail
 from bot.volumes import making
 
 # The tables that have a `server` column, and no id that holds only within one database.

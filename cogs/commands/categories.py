@@ -6,7 +6,7 @@ import discord
 
 from bot.engine.managing import plans
 from bot.errors import BabbleError
-from bot.store.channels import Channel, Choice
+from bot.store.chosen.channels import Channel, Choice
 from cogs.shared import notices, places, progress, targets
 from cogs.shared.guards import change
 from cogs.shared.replies import Interaction, counted, mentions, think, whisper

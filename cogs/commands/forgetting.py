@@ -6,7 +6,7 @@ from bot.engine.finding import surveys
 from bot.engine.finding.surveys import Survey
 from bot.engine.learning import forget
 from bot.model import EARLIEST
-from bot.store.consent import Rule
+from bot.store.chosen.consent import Rule
 from bot.volumes.finding import Phrase
 from cogs.shared import dialogs, places, samples
 from cogs.shared.guards import change, require_manager

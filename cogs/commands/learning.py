@@ -8,7 +8,7 @@ from bot.client import Babble
 from bot.engine import audiences
 from bot.engine.learning import forget, history
 from bot.errors import Advice
-from bot.store.channels import Channel, Kind, Seal
+from bot.store.chosen.channels import Channel, Kind, Seal
 from cogs.commands import categories, forgetting, status
 from cogs.shared import notices, pacing, places, progress, sightings
 from cogs.shared.guards import FOR_ROLES_TOO, ManagerCog, change

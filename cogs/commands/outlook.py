@@ -6,8 +6,8 @@ from itertools import islice
 
 from bot.client import Babble
 from bot.engine.managing.plans import Layout, Outcome
-from bot.store import speaking_places
-from bot.store.channels import Channel
+from bot.store.chosen import speaking_places
+from bot.store.chosen.channels import Channel
 from cogs.commands import categories
 from cogs.shared import dialogs, notices, places
 from cogs.shared.replies import counted, listing, mentions

@@ -13,7 +13,7 @@ from bot.client import Babble
 from bot.engine.managing import plans
 from bot.engine.managing.plans import Outcome, Plan
 from bot.errors import BabbleError
-from bot.store.channels import Channel, Choice, Kind
+from bot.store.chosen.channels import Channel, Choice, Kind
 from cogs.commands import outlook
 from cogs.shared import dialogs, notices, pacing, places, progress, targets
 from cogs.shared.guards import MANAGE_SERVER, change, require_manager

@@ -8,8 +8,8 @@ import discord
 from bot.engine.managing import status
 from bot.engine.managing.status import Status
 from bot.model import Place
-from bot.store.changes import Setting
-from bot.store.channels import Channel
+from bot.store.chosen.changes import Setting
+from bot.store.chosen.channels import Channel
 from cogs.commands import categories, corpus, schedule
 from cogs.shared import dialogs, notices, pacing, places, progress, silence, targets
 from cogs.shared.replies import Interaction, counted, mentions, think

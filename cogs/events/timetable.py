@@ -14,7 +14,7 @@ from bot.engine.scheduling.schedules import Failure
 from bot.engine.speaking import writing
 from bot.errors import BabbleError, StoreError
 from bot.gateway import PASSING_FAULTS
-from bot.store.schedules import Schedule
+from bot.store.chosen.schedules import Schedule
 from cogs.events import access
 from cogs.shared import again, places, silence, targets
 from cogs.shared.pieces import typeset

@@ -7,7 +7,7 @@ import discord
 
 from bot.client import Babble
 from bot.gateway import PASSING_FAULTS
-from bot.store.channels import Channel, Kind
+from bot.store.chosen.channels import Channel, Kind
 from cogs.shared import places
 from cogs.shared.replies import clickable, mentions
 

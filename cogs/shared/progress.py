@@ -8,7 +8,7 @@ import discord
 
 from bot.engine.learning import history
 from bot.engine.learning.history import Progress
-from bot.store.channels import Channel
+from bot.store.chosen.channels import Channel
 from cogs.shared import notices, places, targets
 from cogs.shared.replies import Interaction, counted, mentions, rewrite
 

@@ -5,7 +5,7 @@ import discord
 from bot.engine.audiences import Sighting
 from bot.gateway import ChannelFlag, flags_of
 from bot.readers import EVERYONE, Grant, Readers
-from bot.store.channels import Kind, Seal
+from bot.store.chosen.channels import Kind, Seal
 
 
 def sighting(channel: discord.abc.GuildChannel | discord.Thread) -> Sighting:

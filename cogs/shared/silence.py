@@ -4,7 +4,7 @@ import discord
 
 from bot.client import Babble
 from bot.errors import Advice, BabbleError
-from bot.store import speaking_places
+from bot.store.chosen import speaking_places
 from cogs.shared import places
 from cogs.shared.replies import Interaction, counted, mentions
 

@@ -3,7 +3,7 @@
 import discord
 
 from bot.model import Place
-from bot.store.channels import Channel, Kind
+from bot.store.chosen.channels import Channel, Kind
 from cogs.shared import places
 from cogs.shared.replies import Interaction
 

@@ -9,7 +9,7 @@ import pytest
 
 from bot.engine.speaking import lyrics
 from bot.settings import Settings
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 from tests.bot.world import World
 from tests.engine.helpers import assert_counted_rightly
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 from tests.cli.terminal import Terminal
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.engine.learning import forget
-from bot.store.connection import writing
-from bot.store.consent import Rule
+from bot.store.chosen.consent import Rule
+from bot.store.database.connection import writing
 from tests.bot.texts import chatter
 
 

@@ -5,7 +5,7 @@ import asyncio
 import discord
 import pytest
 
-from bot.cli.logs import Discreet
+from bot.cli.owner.logs import Discreet
 from bot.engine.speaking import speak
 from bot.engine.usecase import reads
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.engine import membership
 from bot.engine.learning import history
-from bot.store import channels, choices
+from bot.store.chosen import channels, choices
 from tests.bot.world import DAY
 from tests.cli.terminal import Terminal
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.store.changes import MOST_KEPT
+from bot.store.chosen.changes import MOST_KEPT
 from cogs.shared.replies import plain
 from tests.bot.texts import STORY
 

@@ -13,8 +13,8 @@ import pytest
 
 from bot.engine import copies
 from bot.engine.running.session import Session
-from bot.store import files, lock
-from bot.store.connection import Location
+from bot.store.database import files, lock
+from bot.store.database.connection import Location
 from bot.store.opening import FORMAT, connect
 from tests.cli.terminal import DOG, chatter, posix_only
 

@@ -87,4 +87,6 @@ def test_it_writes_songs_and_stories(babble):
     song = babble.ok("chat", typed="/song source:lyrics seed:moon\n")
     story = babble.ok("chat", typed="/story moon source:lyrics\n")
     assert all("moon" in each.lower() and each.count("\n\n") >= 2 for each in (song, story))
-    assert song.count("\n") > story.count("\n") and babble.texts() == []
+    stanzas, paragraphs = song.split("\n\n"), story.split("\n\n")
+    assert len(set(stanzas)) < len(stanzas) and len(set(paragraphs)) == len(paragraphs)
+    assert babble.texts() == []

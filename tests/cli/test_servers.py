@@ -6,7 +6,7 @@ import pytest
 
 from bot.engine import membership
 from bot.engine.running.session import Session
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 from bot.store.opening import connect
 from tests.cli.terminal import DOG
 

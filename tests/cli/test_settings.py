@@ -5,7 +5,7 @@ import pytest
 
 from bot import settings
 from bot.errors import BabbleError
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"
 

@@ -4,7 +4,7 @@ from contextlib import closing
 
 from bot.engine.running.session import Session
 from bot.engine.speaking import defaults
-from bot.store.connection import Location
+from bot.store.database.connection import Location
 from bot.store.opening import connect
 from tests.engine.tales import SHORT_STORY
 

@@ -11,8 +11,9 @@ from bot.engine.running.session import Session
 from bot.engine.speaking import converse, speak
 from bot.engine.usecase import writes
 from bot.model import SERVER, TERMINAL, Message
-from bot.store import ledger, opening, sources
-from bot.store.connection import Db
+from bot.store import opening
+from bot.store.database.connection import Db
+from bot.store.learned import ledger, sources
 from bot.text.tokens import key, letters, tokenize
 from bot.volumes import lexicon
 

@@ -14,9 +14,9 @@ from bot.engine.speaking import hearing
 from bot.engine.usecase import writes
 from bot.model import SERVER, TERMINAL, Message, Place
 from bot.readers import Grant, Readers
-from bot.store import ledger, shelf
-from bot.store.connection import writing
-from bot.store.consent import Rule
+from bot.store.chosen.consent import Rule
+from bot.store.database.connection import writing
+from bot.store.learned import ledger, shelf
 from bot.text.commands import is_command
 from bot.text.tokens import tokenize, untokenize
 from bot.volumes import making

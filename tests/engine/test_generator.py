@@ -11,7 +11,7 @@ from bot.generate.gate import Gate
 from bot.generate.lines import keys_of
 from bot.generate.tuning import Manner
 from bot.model import Message, Token
-from bot.text.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 from bot.volumes import making
 from bot.volumes.chain import VolumeChain
 

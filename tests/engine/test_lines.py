@@ -7,7 +7,7 @@ import pytest
 
 from bot.engine.speaking import lyrics
 from bot.model import Wildness
-from bot.text.rhyme import rhyme
+from bot.text.sound.rhyme import rhyme
 from tests.engine.helpers import say, small_talk, taught, teach, words
 
 FOX = "the quick brown fox jumps over the lazy dog"

@@ -14,9 +14,10 @@ from bot.engine.running.session import Session
 from bot.engine.speaking import explore
 from bot.engine.usecase import writes
 from bot.model import EARLIEST, LATEST, SERVER, Message, Place, Style
-from bot.store import files, format_1
-from bot.store.connection import Location
-from bot.store.consent import Rule
+from bot.store import format_1
+from bot.store.chosen.consent import Rule
+from bot.store.database import files
+from bot.store.database.connection import Location
 from bot.store.opening import FORMAT, connect
 from tests.engine.helpers import assert_counted_rightly, exported
 

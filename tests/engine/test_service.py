@@ -20,9 +20,9 @@ from bot.errors import BabbleError, StoreError, Unavailable
 from bot.importers.source import Source
 from bot.model import SERVER, TERMINAL, Message
 from bot.readers import Grant, Readers
-from bot.store.connection import Location, number, reading
-from bot.store.consent import Rule
-from bot.store.memory import Memory
+from bot.store.chosen.consent import Rule
+from bot.store.database.connection import Location, number, reading
+from bot.store.learned.memory import Memory
 from bot.store.opening import connect
 from bot.volumes import making
 from tests.engine.helpers import assert_counted_rightly, exported, small_talk, teach

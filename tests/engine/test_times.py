@@ -9,7 +9,7 @@ from bot.engine.scheduling import schedules, times
 from bot.engine.speaking.writing import Form, Order
 from bot.errors import BabbleError
 from bot.model import Place
-from bot.store.schedules import When
+from bot.store.chosen.schedules import When
 from tests.engine.helpers import in_memory
 
 HOUR = 3600

@@ -11,8 +11,8 @@ from bot.engine.speaking import lyrics
 from bot.engine.speaking.writing import Form
 from bot.generate import english
 from bot.model import Length, Style, Token, Wildness
-from bot.text.rhyme import rhyme
-from bot.text.syllables import syllables
+from bot.text.sound.rhyme import rhyme
+from bot.text.sound.syllables import syllables
 from tests.engine import tales
 from tests.engine.helpers import in_memory, say, small_talk, taught, words
 from tests.engine.tales import with_corpus, written

@@ -11,7 +11,7 @@ from bot.engine.learning import forget
 from bot.engine.speaking import writing
 from bot.errors import TooHard
 from bot.model import TERMINAL, Length
-from bot.store.consent import Rule
+from bot.store.chosen.consent import Rule
 from tests.engine.helpers import replies, say, small_talk, taught, teach, words
 
 DOZEN = [

@@ -117,7 +117,7 @@ def test_every_format_progresses_to_the_end(name):
         ("a.jsonl", '{"text\\ud83d": "a"}\n{}', "line 2: “text” is missing"),
         ("a.csv", 'a,"b c', "row 1: no field is evidently"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )
 def test_a_bad_file_is_named_with_the_cause(
     tmp_path: Path, name: str, content: str | bytes, error: str

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.errors import Unavailable
-from bot.store.connection import Location, attach, writing
+from bot.store.database.connection import Location, attach, writing
 from tests.cli.terminal import DOG, chatter, linux_only
 from tests.process.steps import last_words, learns_exactly, locked, say_all
 

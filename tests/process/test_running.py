@@ -117,7 +117,7 @@ async def test_the_log_holds_no_message_token_or_key(discord, channel, babble):
 async def test_nor_does_a_bug_bring_them_there(discord, tmp_path):
     (tmp_path / "buggy.py").write_text(
         "import asyncio, logging, os\n"
-        "from bot.cli import logs\n"
+        "from bot.cli.owner import logs\n"
         "token, word = os.environ['DISCORD_TOKEN'], os.environ['WORD']\n"
         "logs.start([token])\n"
         "logging.error('sent %s', token)\n"

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bot.cli import pulse
+from bot.cli.owner import pulse
 from tests.cli.terminal import DOG, chatter, posix_only
 from tests.loopback import environment, until
 from tests.process.steps import last_words, learns_exactly, locked, say_all

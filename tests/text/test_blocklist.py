@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from bot.text.blocklist import Blocklist, entry_key
+from bot.text.blocking.blocklist import Blocklist, entry_key
 
 BLOCKLIST = Blocklist(
     [
@@ -79,7 +79,8 @@ def test_a_phrase_without_a_word_is_no_entry(phrase):
 
 def test_an_empty_list_loads_no_tables():
     script = (
-        "import sys; from bot.text.blocklist import Blocklist; Blocklist().blocks('\\u0455\\xe9');"
+        "import sys; from bot.text.blocking.blocklist import Blocklist;"
+        "Blocklist().blocks('\\u0455\\xe9');"
         "print({'regex', 'anyascii', 'confusable_homoglyphs'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -3,11 +3,11 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.text.blocklist import Blocklist, entry_key
+from bot.text.blocking.blocklist import Blocklist, entry_key
 from bot.text.clean import clean
 from bot.text.render import render, repairs
-from bot.text.rhyme import rhyme
-from bot.text.syllables import syllables
+from bot.text.sound.rhyme import rhyme
+from bot.text.sound.syllables import syllables
 from bot.text.tokens import GLUE, bare, key, letters, tokenize, untokenize
 from tests.text.checker import is_balanced
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.text.rhyme import rhyme
+from bot.text.sound.rhyme import rhyme
 
 FAMILIES = [
     "night light bite Tonight",

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.text.syllables import syllables
+from bot.text.sound.syllables import syllables
 
 COUNTS = {
     0: "... 🙂",

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from bot.engine.speaking import hearing
 from bot.model import TERMINAL, Message, Origin, Place
-from bot.store import channels, sources
+from bot.store.chosen import channels
+from bot.store.learned import sources
 from bot.store.scope import Store
 from bot.volumes.volume import Volume
 

@@ -10,8 +10,8 @@ from bot.engine.learning.forget import Selection
 from bot.engine.usecase import reads_at_length
 from bot.errors import BabbleError
 from bot.model import EARLIEST, Origin
-from bot.store import shelf
-from bot.store.consent import Rule
+from bot.store.chosen.consent import Rule
+from bot.store.learned import shelf
 from bot.store.scope import Store
 from bot.volumes import finding
 from bot.volumes.finding import Phrase

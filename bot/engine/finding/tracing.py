@@ -10,7 +10,7 @@ from bot.engine.finding.sight import Sample, Sight, Viewer
 from bot.engine.learning.forget import Selection
 from bot.engine.speaking import lyrics
 from bot.engine.usecase import reads_at_length
-from bot.store import shelf, sources
+from bot.store.learned import shelf, sources
 from bot.store.scope import Store
 from bot.text.tokens import is_mark, key, tokenize, untokenize
 from bot.volumes import finding, making

@@ -8,9 +8,10 @@ import msgspec
 import numpy as np
 
 from bot.model import TIME_SHIFT, Message, id_at
-from bot.store import consent, ledger, shelf
+from bot.store.chosen import consent
+from bot.store.learned import ledger, shelf
+from bot.store.learned.shelf import Stored
 from bot.store.scope import Store
-from bot.store.shelf import Stored
 from bot.text.clean import clean
 from bot.text.commands import is_command
 from bot.text.tokens import letters, tokenize

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.usecase import writes
-from bot.store import notes
+from bot.store.database import notes
 from bot.store.scope import Store
 
 

@@ -11,9 +11,11 @@ import numpy as np
 from bot.engine.learning import forget, learn
 from bot.engine.usecase import reads, writes
 from bot.model import LATEST, Message, Origin, Place
-from bot.store import channels, checks, shelf, sources
+from bot.store import checks
+from bot.store.chosen import channels
+from bot.store.learned import shelf, sources
+from bot.store.learned.shelf import Shelved, Stored
 from bot.store.scope import Store
-from bot.store.shelf import Shelved, Stored
 from bot.volumes.vocabulary import Numbers
 
 PAGE = 100  # messages, the most that Discord gives for one request

@@ -7,7 +7,7 @@ from bot.engine.learning import forget
 from bot.engine.usecase import erases, reads
 from bot.errors import BabbleError
 from bot.model import LYRICS, SERVER, Style
-from bot.store import imports, shelf, sources
+from bot.store.learned import imports, shelf, sources
 from bot.store.scope import Store
 
 MOST_CORPORA = 100

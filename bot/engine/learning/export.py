@@ -9,7 +9,7 @@ from bot.engine.speaking import hearing
 from bot.engine.usecase import reads_at_length
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, SERVER, TERMINAL, Message, Style
-from bot.store import shelf, sources
+from bot.store.learned import shelf, sources
 from bot.store.scope import Store
 
 

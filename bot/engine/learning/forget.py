@@ -10,21 +10,12 @@ from bot.engine.learning.moments import moment_id
 from bot.engine.usecase import erases, reads
 from bot.errors import BabbleError
 from bot.model import EARLIEST, LATEST, TIME_SHIFT
-from bot.store import (
-    channels,
-    consent,
-    defaults,
-    imports,
-    ledger,
-    scans,
-    schedules,
-    shelf,
-    sources,
-    speaking_places,
-)
-from bot.store.consent import Rule
+from bot.store import scans
+from bot.store.chosen import channels, consent, defaults, schedules, speaking_places
+from bot.store.chosen.consent import Rule
+from bot.store.learned import imports, ledger, shelf, sources
+from bot.store.learned.shelf import State
 from bot.store.scope import Store
-from bot.store.shelf import State
 from bot.volumes.records import Headers
 from bot.volumes.vocabulary import Mask, Numbers
 

@@ -10,8 +10,10 @@ from bot.engine.learning import checking, forget, learn
 from bot.engine.learning.checking import Page, Span
 from bot.engine.usecase import reads, writes
 from bot.model import LATEST, SERVER, Message, Place
-from bot.store import channels, scans, shelf, sources
-from bot.store.channels import Channel
+from bot.store import scans
+from bot.store.chosen import channels
+from bot.store.chosen.channels import Channel
+from bot.store.learned import shelf, sources
 from bot.store.scans import Scan
 from bot.store.scope import Store
 

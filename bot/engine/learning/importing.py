@@ -16,7 +16,7 @@ from bot.engine.learning import admission, staging
 from bot.engine.usecase import Caller
 from bot.errors import BabbleError, BadFile
 from bot.model import LOCAL_SERVER, SERVER, Message, Style
-from bot.store.imports import Import
+from bot.store.learned.imports import Import
 from bot.text.numbering import Numbering
 from bot.volumes import making
 from bot.volumes.volume import COUNTS, Volume

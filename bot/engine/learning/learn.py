@@ -9,9 +9,11 @@ import numpy as np
 from bot.engine.learning import admission
 from bot.engine.usecase import writes
 from bot.model import SERVER, Message
-from bot.store import channels, ledger, scans, shelf, sources
+from bot.store import scans
+from bot.store.chosen import channels
+from bot.store.learned import ledger, shelf, sources
+from bot.store.learned.shelf import Stored
 from bot.store.scope import Store
-from bot.store.shelf import Stored
 from bot.text.clean import clean
 from bot.text.tokens import tokenize
 from bot.volumes.records import Headers

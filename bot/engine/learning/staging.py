@@ -12,11 +12,12 @@ from bot.engine.speaking import hearing
 from bot.engine.usecase import erases, reads, reads_at_length, writes
 from bot.errors import BabbleError, BadFile
 from bot.model import SERVER, TERMINAL, Origin, Style
-from bot.store import channels, imports, ledger, shelf, sources
-from bot.store.channels import Kind
-from bot.store.imports import Import
+from bot.store.chosen import channels
+from bot.store.chosen.channels import Kind
+from bot.store.learned import imports, ledger, shelf, sources
+from bot.store.learned.imports import Import
+from bot.store.learned.shelf import Stored
 from bot.store.scope import Store
-from bot.store.shelf import Stored
 from bot.volumes import making
 from bot.volumes.volume import Volume
 

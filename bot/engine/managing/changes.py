@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from bot.engine.usecase import P, T, UseCase
 from bot.model import Place
-from bot.store import changes, channels, consent, defaults, schedules, servers, speaking_places
-from bot.store.changes import Change, Setting
-from bot.store.channels import Choice
+from bot.store import servers
+from bot.store.chosen import changes, channels, consent, defaults, schedules, speaking_places
+from bot.store.chosen.changes import Change, Setting
+from bot.store.chosen.channels import Choice
 from bot.store.scope import Store
 
 Values = dict[tuple[Setting, Place], str]

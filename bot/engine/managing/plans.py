@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from bot.engine import audiences
 from bot.engine.usecase import erases, reads, writes
-from bot.store import channels, speaking_places
-from bot.store.channels import Channel, Choice, Kind
+from bot.store.chosen import channels, speaking_places
+from bot.store.chosen.channels import Channel, Choice, Kind
 from bot.store.scope import Store
 
 

@@ -6,9 +6,10 @@ from bot.engine.learning import history
 from bot.engine.scheduling import schedules
 from bot.engine.speaking import defaults
 from bot.engine.usecase import reads_at_length
-from bot.store import changes, channels, consent, ledger, speaking_places
-from bot.store.changes import Change
-from bot.store.channels import Channel
+from bot.store.chosen import changes, channels, consent, speaking_places
+from bot.store.chosen.changes import Change
+from bot.store.chosen.channels import Channel
+from bot.store.learned import ledger
 from bot.store.scope import Store
 
 

@@ -7,9 +7,11 @@ from bot.engine.learning import forget, learn
 from bot.engine.restoring.later import Later
 from bot.engine.usecase import erases
 from bot.model import EARLIEST, LATEST
-from bot.store import channels, choices, consent, imports, roster, scans, servers
-from bot.store.channels import Channel
-from bot.store.consent import Rule
+from bot.store import roster, scans, servers
+from bot.store.chosen import channels, choices, consent
+from bot.store.chosen.channels import Channel
+from bot.store.chosen.consent import Rule
+from bot.store.learned import imports
 from bot.store.scans import Scan
 from bot.store.scope import Store
 from bot.volumes.records import Headers

@@ -10,11 +10,13 @@ import numpy as np
 from bot.engine.running import steps
 from bot.engine.usecase import reads
 from bot.model import Message
-from bot.store import channels, choices, roster, scans, shelf
-from bot.store.consent import Rule
+from bot.store import roster, scans
+from bot.store.chosen import channels, choices
+from bot.store.chosen.consent import Rule
+from bot.store.learned import shelf
+from bot.store.learned.shelf import State, Stored
 from bot.store.scans import Scan
 from bot.store.scope import Store
-from bot.store.shelf import State, Stored
 
 T = TypeVar("T")
 

@@ -13,8 +13,10 @@ from bot.engine.running.session import Session
 from bot.engine.usecase import erases
 from bot.errors import BabbleError, Unavailable
 from bot.model import LOCAL_SERVER
-from bot.store import choices, files, lock, opening, roster, servers
-from bot.store.connection import Location, attach, explained
+from bot.store import opening, roster, servers
+from bot.store.chosen import choices
+from bot.store.database import files, lock
+from bot.store.database.connection import Location, attach, explained
 from bot.store.opening import NotOurs
 from bot.store.scope import Store
 

@@ -13,10 +13,10 @@ from bot.engine.running import batch
 from bot.engine.running.batch import Entry, Job, Turn
 from bot.errors import StoreError, Unavailable
 from bot.model import Message
-from bot.store import ledger
-from bot.store.connection import Db, set_patience
+from bot.store.database.connection import Db, set_patience
+from bot.store.database.worker import Worker
+from bot.store.learned import ledger
 from bot.store.scope import Store
-from bot.store.worker import Worker
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from bot.engine.running import steps
 from bot.engine.running.glance import Glance, glance
 from bot.errors import Unavailable
 from bot.model import Message
-from bot.store import files
-from bot.store.connection import Db, writing
+from bot.store.database import files
+from bot.store.database.connection import Db, writing
 from bot.store.scope import Store
 
 log = logging.getLogger(__name__)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from bot.store import channels, servers, speaking_places
-from bot.store.channels import Channel
-from bot.store.connection import Db
+from bot.store import servers
+from bot.store.chosen import channels, speaking_places
+from bot.store.chosen.channels import Channel
+from bot.store.database.connection import Db
 from bot.store.scope import Store
 
 

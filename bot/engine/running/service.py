@@ -14,12 +14,13 @@ from bot.engine.running.batch import Job, Turn
 from bot.engine.running.glance import Glance, glance, servers_to_glance_at
 from bot.engine.usecase import Caller, Kind, P, T, UseCase
 from bot.errors import BabbleError, StoreError, Unavailable
-from bot.store import files, ledger
-from bot.store.connection import Db, Location, reading, set_patience
-from bot.store.memory import Memory
+from bot.store.database import files
+from bot.store.database.connection import Db, Location, reading, set_patience
+from bot.store.database.worker import Worker
+from bot.store.learned import ledger
+from bot.store.learned.memory import Memory
+from bot.store.learned.shelf import Damaged
 from bot.store.scope import Store
-from bot.store.shelf import Damaged
-from bot.store.worker import Worker
 
 log = logging.getLogger(__name__)
 

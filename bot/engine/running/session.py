@@ -6,11 +6,12 @@ from functools import partial
 
 from bot.engine.running import steps
 from bot.engine.usecase import Kind, P, T, UseCase
-from bot.store import files, ledger
-from bot.store.connection import Db, writing
-from bot.store.memory import Memory
+from bot.store.database import files
+from bot.store.database.connection import Db, writing
+from bot.store.learned import ledger
+from bot.store.learned.memory import Memory
+from bot.store.learned.shelf import Damaged
 from bot.store.scope import Store
-from bot.store.shelf import Damaged
 
 _GAP = 0.02  # seconds between the steps of a long job, in which a running bot gets the lock
 

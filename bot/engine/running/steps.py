@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from bot.errors import StoreError
-from bot.store import ledger
-from bot.store.connection import attempt, reading
+from bot.store.database.connection import attempt, reading
+from bot.store.learned import ledger
+from bot.store.learned.shelf import Damaged
 from bot.store.scope import Store
-from bot.store.shelf import Damaged
 
 T = TypeVar("T")
 

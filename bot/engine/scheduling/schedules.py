@@ -12,8 +12,8 @@ from bot.engine.speaking.writing import Form, Order
 from bot.engine.usecase import erases, reads, writes
 from bot.errors import Advice, BabbleError, UnknownWord
 from bot.model import SERVER, Place
-from bot.store import schedules
-from bot.store.schedules import Schedule, When
+from bot.store.chosen import schedules
+from bot.store.chosen.schedules import Schedule, When
 from bot.store.scope import Store
 
 MOST_A_DAY = 4  # Discord forbids automated messages that only keep a server active

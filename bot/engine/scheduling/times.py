@@ -7,7 +7,7 @@ from itertools import count
 from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import BabbleError
-from bot.store.schedules import When
+from bot.store.chosen.schedules import When
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 

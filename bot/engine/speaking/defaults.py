@@ -6,7 +6,8 @@ from bot.engine.speaking import hearing, lyrics
 from bot.engine.usecase import reads, writes
 from bot.errors import BabbleError
 from bot.model import SERVER, Place
-from bot.store import defaults, sources
+from bot.store.chosen import defaults
+from bot.store.learned import sources
 from bot.store.scope import Store
 
 WHOLE_SERVER = Place()

@@ -10,10 +10,11 @@ from bot.engine.usecase import reads
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, LYRICS, SERVER, Origin, Place, Style
 from bot.readers import covers
-from bot.store import channels, consent, imports, shelf, sources
-from bot.store.channels import Channel
+from bot.store.chosen import channels, consent
+from bot.store.chosen.channels import Channel
+from bot.store.learned import imports, shelf, sources
 from bot.store.scope import Store
-from bot.text.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 from bot.volumes.volume import Volume
 
 _BYTES_A_BLOCKED_PHRASE = 1_000

@@ -15,7 +15,7 @@ from bot.generate.gate import Gate
 from bot.generate.lines import text_of
 from bot.generate.passage import passage
 from bot.model import SERVER, Length, Place, Wildness
-from bot.store import shelf
+from bot.store.learned import shelf
 from bot.store.scope import Store
 from bot.volumes.chain import VolumeChain
 

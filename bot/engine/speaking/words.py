@@ -9,7 +9,7 @@ from bot.engine.usecase import reads
 from bot.errors import BabbleError, UnknownWord
 from bot.model import Line, Place, Token
 from bot.store.scope import Store
-from bot.text.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 from bot.text.tokens import GLUE, bare, is_mark, key, spaceless, tokenize
 from bot.volumes import lexicon
 from bot.volumes.volume import Volume

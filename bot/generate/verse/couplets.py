@@ -18,7 +18,7 @@ from bot.generate.verse import tuning
 from bot.generate.verse.rhymes import Rhymes, last_word
 from bot.model import Line, Token
 from bot.text.render import repairs
-from bot.text.syllables import syllables
+from bot.text.sound.syllables import syllables
 from bot.text.tokens import bare
 
 _QUOTES = frozenset('"“”„«»‘’')

@@ -7,7 +7,7 @@ from random import Random
 from bot.chain import Chain, Ending
 from bot.generate.verse import tuning
 from bot.model import Line
-from bot.text.rhyme import rhyme
+from bot.text.sound.rhyme import rhyme
 from bot.text.tokens import letters
 
 _LAST_LETTERS = 3  # that make a rhyme in another language

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.text.sounds import CONSONANT as C
+from bot.text.sound.sounds import CONSONANT as C
 
 _VOWEL = re.compile(
     rf"""(?x)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.store.connection import Db
+from bot.store.database.connection import Db
 from bot.store.scope import Store
 
 DELETED = 0

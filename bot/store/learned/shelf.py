@@ -12,7 +12,7 @@ import numpy as np
 
 from bot.errors import StoreError
 from bot.model import EARLIEST, LATEST, Message, Origin
-from bot.store import blobs
+from bot.store.learned import blobs
 from bot.store.scope import Store
 from bot.volumes import making
 from bot.volumes.counts import Prints

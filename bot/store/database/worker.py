@@ -6,7 +6,7 @@ from typing import Self, TypeVar, cast
 
 import aiosqlite
 
-from bot.store.connection import Db, Location
+from bot.store.database.connection import Db, Location
 from bot.store.opening import connect
 
 T = TypeVar("T")

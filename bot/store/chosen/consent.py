@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from bot.model import EARLIEST, LATEST, TIME_SHIFT
-from bot.store.connection import number
+from bot.store.database.connection import number
 from bot.store.scope import Store
 from bot.volumes.records import Headers
 from bot.volumes.vocabulary import Mask

@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 
-from bot.cli import pulse
+from bot.cli.owner import pulse
 from bot.client import Babble
 
 log = logging.getLogger(__name__)

@@ -6,10 +6,10 @@ import time
 import click
 
 from bot import settings
-from bot.cli import pulse
 from bot.cli.console import counted, show
-from bot.cli.pulse import Pulse
-from bot.store import lock
+from bot.cli.owner import pulse
+from bot.cli.owner.pulse import Pulse
+from bot.store.database import lock
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 

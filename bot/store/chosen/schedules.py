@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bot.model import Place
-from bot.store import blobs
-from bot.store.connection import number
+from bot.store.database.connection import number
+from bot.store.learned import blobs
 from bot.store.scope import Store
 
 

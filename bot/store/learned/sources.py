@@ -1,7 +1,7 @@
 """A server's sources: its own talk, and its corpora."""
 
-from bot.store import ledger
-from bot.store.connection import number
+from bot.store.database.connection import number
+from bot.store.learned import ledger
 from bot.store.scope import Store
 
 

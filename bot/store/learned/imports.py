@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.model import Style
-from bot.store import ledger, shelf
-from bot.store.connection import Db
+from bot.store.database.connection import Db
+from bot.store.learned import ledger, shelf
+from bot.store.learned.shelf import Shelved, State
 from bot.store.scope import Store
-from bot.store.shelf import Shelved, State
 
 
 @dataclass(frozen=True)

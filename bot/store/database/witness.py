@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.errors import StoreError
-from bot.store import notes
-from bot.store.connection import Db
+from bot.store.database import notes
+from bot.store.database.connection import Db
 
 _NOTE = "witness"  # its name, its inode and the time of its making
 _FIRST = "first"  # stands for a database that has not named one yet

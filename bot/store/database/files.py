@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from bot.errors import BabbleError, StoreError, Unavailable
-from bot.store.connection import Db, Location, driver_for, explained, number, writing
+from bot.store.database.connection import Db, Location, driver_for, explained, number, writing
 from bot.store.opening import APPLICATION_ID, connect, format_of, look_into
 
 ALONE_PATIENCE = 1.0  # seconds, in which a command that only looks is done

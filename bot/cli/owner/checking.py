@@ -11,8 +11,8 @@ from bot.cli.console import counted, database, note, show
 from bot.engine import copies, operate
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER
-from bot.store import files
-from bot.store.connection import Location
+from bot.store.database import files
+from bot.store.database.connection import Location
 
 
 @click.command()
@@ -45,7 +45,7 @@ def _check_login(chosen: settings.Settings) -> None:
     import asyncio
 
     from bot import client
-    from bot.cli import logs
+    from bot.cli.owner import logs
 
     logs.start([chosen.token, chosen.database.key])
     asyncio.run(client.check_login(chosen))

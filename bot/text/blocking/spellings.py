@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
-from bot.text.lookalikes import by_sound, emoji_as_letters, in_latin, is_foreign, unaccented
+from bot.text.blocking.lookalikes import (
+    by_sound,
+    emoji_as_letters,
+    in_latin,
+    is_foreign,
+    unaccented,
+)
 from bot.text.patterns import ALNUM, CUSTOM_EMOJI, EMOJI, KEYCAP_END, SPACELESS, compiled
 from bot.text.scripts import normalize
 

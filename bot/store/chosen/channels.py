@@ -9,7 +9,7 @@ import msgspec
 
 from bot.model import Place
 from bot.readers import EVERYONE, Grant, Readers, covers
-from bot.store.connection import Db
+from bot.store.database.connection import Db
 from bot.store.scope import Store
 
 

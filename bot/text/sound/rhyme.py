@@ -5,10 +5,10 @@ A word is reduced to its stem, the stem's stress is found, and the stem is sound
 
 import re
 
-from bot.text.irregular import DOUBTFUL, REGULAR_SPELLING
-from bot.text.sounds import CONSONANT as C
-from bot.text.sounds import sound_of, with_ending
-from bot.text.stress import last_stress
+from bot.text.sound.irregular import DOUBTFUL, REGULAR_SPELLING
+from bot.text.sound.sounds import CONSONANT as C
+from bot.text.sound.sounds import sound_of, with_ending
+from bot.text.sound.stress import last_stress
 
 _LONGEST_WORD = 24
 

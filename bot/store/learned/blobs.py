@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from bot.store.connection import Db, number
+from bot.store.database.connection import Db, number
 
 Part = TypeVar("Part")
 

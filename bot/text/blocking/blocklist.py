@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from bot.text.lookalikes import in_latin, unaccented
-from bot.text.spellings import pieces, readings, spellings, visible
+from bot.text.blocking.lookalikes import in_latin, unaccented
+from bot.text.blocking.spellings import pieces, readings, spellings, visible
 
 _ANY = "*"
 _NO_WILDCARD = re.compile(r"\*{2,}")  # `d**n` is censored, and `**darn**` is bold

@@ -17,8 +17,9 @@ from bot.engine.finding.surveys import Survey
 from bot.engine.learning import corpora, forget
 from bot.errors import BabbleError
 from bot.model import LOCAL_SERVER, author_id, id_at
-from bot.store import files, lock, opening
-from bot.store.connection import Location
+from bot.store import opening
+from bot.store.database import files, lock
+from bot.store.database.connection import Location
 
 
 @click.command("forget")

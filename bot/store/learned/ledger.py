@@ -14,10 +14,10 @@ import msgspec
 import numpy as np
 
 from bot.model import Message
-from bot.store import blobs, shelf
-from bot.store.connection import Db, number
+from bot.store.database.connection import Db, number
+from bot.store.learned import blobs, shelf
+from bot.store.learned.shelf import Damaged, Shelved, State, Stored, Tail
 from bot.store.scope import Store
-from bot.store.shelf import Damaged, Shelved, State, Stored, Tail
 from bot.volumes import making
 from bot.volumes.vocabulary import Mask
 from bot.volumes.volume import COUNTS, RECORDS, Volume

@@ -3,8 +3,8 @@
 import click
 
 from bot import settings
-from bot.cli import pulse
-from bot.store import files, lock
+from bot.cli.owner import pulse
+from bot.store.database import files, lock
 
 
 @click.command()
@@ -27,8 +27,8 @@ def _serve(chosen: settings.Settings) -> None:
     import asyncio
 
     from bot import client
-    from bot.cli import logs
-    from bot.cli.watch import Watch
+    from bot.cli.owner import logs
+    from bot.cli.owner.watch import Watch
 
     async def serve() -> None:
         watch = Watch(chosen.database.path)

@@ -9,7 +9,7 @@ import socket
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.store import lock
+from bot.store.database import lock
 
 HOST = "127.0.0.1"
 PATIENCE = 5.0  # seconds

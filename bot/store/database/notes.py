@@ -1,6 +1,6 @@
 """Small facts about the database as a whole. schema.sql lists them."""
 
-from bot.store.connection import Db
+from bot.store.database.connection import Db
 
 
 def get(db: Db, name: str) -> str:

@@ -11,7 +11,7 @@ from bot.cli.console import counted, note, note_upgrade, show
 from bot.engine.restoring import restore as restoring
 from bot.engine.restoring.restore import Found, Outcome
 from bot.errors import BabbleError
-from bot.store import files, lock
+from bot.store.database import files, lock
 
 _WHY_LOST = {
     Found.SOUND: "The database that was replaced was begun anew, or was itself a copy.",

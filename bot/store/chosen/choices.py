@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.store import servers
-from bot.store.consent import Rule
+from bot.store.chosen.consent import Rule
 from bot.store.scope import Store
 
 Rows = list[tuple[Any, ...]]

@@ -1,0 +1,1 @@
+"""The database as a whole: connecting to it, its file, and its locks."""

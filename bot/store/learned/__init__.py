@@ -1,0 +1,1 @@
+"""Learned text, and the sources and imports that it belongs to."""

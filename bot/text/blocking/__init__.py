@@ -1,0 +1,1 @@
+"""The blocklist, and the spellings that it sees through."""

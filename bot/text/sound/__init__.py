@@ -1,0 +1,1 @@
+"""How words sound: rhymes and syllables."""
