@@ -5,7 +5,6 @@ A vocabulary may hold keys that its volume does not use. No function here gives 
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -72,12 +71,12 @@ def resembling(volumes: Sequence[Volume], key: str, limit: int) -> list[str]:
 
 
 def different_words(volumes: Sequence[Volume]) -> int:
-    words: set[str] = set()
+    """Told apart by their hashes, which misses about one in ten thousand on the largest servers."""
+    hashes = [np.zeros(1, np.uint32)]  # of what is no word
     for volume in volumes:
-        hashes = volume.vocabulary.word_hashes
-        is_used_word = (hashes != 0) & (volume.uses_of_each(np.arange(len(hashes))) > 0)
-        words.update(compress(volume.vocabulary.keys.all(), is_used_word.tolist()))
-    return len(words)
+        of_keys = volume.vocabulary.word_hashes
+        hashes.append(of_keys[volume.uses_of_each(np.arange(len(of_keys))) > 0])
+    return int(np.count_nonzero(np.diff(np.sort(np.concatenate(hashes)))))
 
 
 def _most_used(

@@ -27,7 +27,7 @@ def _serve(chosen: settings.Settings) -> None:
     import asyncio
 
     from bot import client
-    from bot.cli.owner import logs
+    from bot.cli.owner import heap, logs
     from bot.cli.owner.watch import Watch
 
     async def serve() -> None:
@@ -35,5 +35,6 @@ def _serve(chosen: settings.Settings) -> None:
         async with watch.answering():
             await client.run(chosen, watch.follow)
 
+    heap.share_among_threads()
     logs.start([chosen.token, chosen.database.key])
     asyncio.run(serve())
