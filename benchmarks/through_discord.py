@@ -21,18 +21,20 @@ async def live(texts, folder, servers):
     """Messages a second for a bare bot and for Babble, how many were lost, and Babble's memory."""
     folder.mkdir()
     texts = [f"ok {text}" for text in texts if "||" not in text and "```" not in text]
+
+    def events():
+        rng = random.Random(1)
+        return [discord.prepare(rng.choice(channels), text) for text in texts]
+
     async with Discord() as discord:
         channels = [discord.add_server() for _ in range(servers)]
-
-        def events():
-            rng = random.Random(1)
-            return [discord.prepare(rng.choice(channels), text) for text in texts]
-
         async with running(discord, folder, "bare", str(len(texts))) as bot:
             prepared, start = events(), time.perf_counter()
             discord.send(prepared)
             await bot.logged("Heard all")
             bare = len(texts) / (time.perf_counter() - start)
+    async with Discord() as discord:  # another, or Babble would catch up on the first burst
+        channels = [discord.add_server() for _ in range(servers)]
         prepare(folder, dict.fromkeys(channels, texts[:_KNOWN]))
         async with running(discord, folder, "babble", str(len(texts) + 1)) as bot:
             known = sum([await learned(discord, channel) for channel in channels])
