@@ -113,3 +113,27 @@ async def test_a_shared_message_is_forgotten_but_not_shown_to_an_outsider(server
     assert not linked(question.content) and server.member.mention not in question.content
     await server.click(question, "Forget", outsider)
     assert server.learned() == []
+
+
+async def test_a_source_that_shares_a_few_words_by_chance_loses_nothing(server):
+    tales = ["Old bees behind the new hedge", "The new school today"]
+    await server.upload("tales", tales)
+    await server.say(*HALVES)
+    question = await server.use_menu(MENU, await server.bot_says(BOTH), server.admin)
+    await server.click(question, "Forget")
+    assert server.learned() == [] and server.learned("tales") == tales
+
+
+async def test_a_mix_is_traced_to_both_sources(server):
+    await server.say(HALVES[0])
+    await server.upload("tales", [HALVES[1], "Ten Lost Socks"])
+    question = await server.use_menu(MENU, await server.bot_says(BOTH), server.admin)
+    await server.click(question, "Forget")
+    assert server.learned() + server.learned("tales") == ["Ten Lost Socks"]
+
+
+async def test_a_member_who_quoted_a_few_words_of_the_lyrics_is_not_blamed_for_a_verse(server):
+    verse = await server.run("babble", source="lyrics", lines=4)
+    await server.say(min(verse.content.splitlines(), key=len))
+    question = await server.use_menu(MENU, await server.bot_says(verse.content), server.admin)
+    assert "All of it is from my built-in song lyrics" in question.content

@@ -1,7 +1,9 @@
 """Which learned messages a made-up text was pieced together from, told from the text alone."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ from bot.volumes.volume import Volume
 
 # Words that more different lines have are everyone's. Copies of one line count once.
 MOST_WORDINGS = 3
+_LYRICS = -1  # in the place of a stored source's id
 
 
 @dataclass
@@ -43,27 +46,67 @@ class _Place(NamedTuple):
     positions: Numbers
 
 
+class _Run(NamedTuple):
+    start: int
+    stop: int
+    words: str
+    places: list[_Place]
+
+
 @reads_at_length
 def trace(store: Store, viewer: Viewer, text: str, said_at: int) -> Trace:
+    """Another source may hold a few of the words by chance, so the leading one is asked first."""
     sight, found = Sight(store, viewer), Trace([], Selection())
-    heard = list(_heard_before(store, sight, said_at))
-    volumes = [lyrics.volume(), *(volume for _, volume in heard)]
-    runs: dict[str, list[Numbers]] = {}
-    for line in dict.fromkeys(map(tuple, tokenize(text))):
-        for start, stop, positions in finding.runs(volumes, list(map(key, line))):
-            if not all(map(is_mark, line[start:stop])):
-                runs[untokenize(line[start:stop])] = positions
+    heard = [(_LYRICS, lyrics.volume()), *_heard_before(store, sight, said_at)]
+    lines = {line: _runs(heard, line) for line in dict.fromkeys(map(tuple, tokenize(text)))}
+    leaders = _leaders([run for runs in lines.values() for run in runs])
+    leading = [(source, volume) for source, volume in heard if source in leaders]
 
-    # Words that both the lyrics and the server have are put down to the one that has more of them.
-    in_lyrics = sum(len(words) for words, (sung, *_) in runs.items() if len(sung))
-    in_server = sum(len(words) for words, (_, *said) in runs.items() if any(map(len, said)))
-    for words, (sung, *said) in runs.items():
-        places = [_Place(*each, at) for each, at in zip(heard, said, strict=True) if len(at)]
-        if len(sung) and (not places or in_lyrics > in_server):
-            found.pieces.append(Piece(words, is_lyrics=True))
+    pieces: dict[str, list[_Place]] = {}
+    for line, runs in lines.items():
+        if not all(_in(leaders, run) for run in runs):
+            own = _runs(leading, line)
+            runs = own if _is_unbroken(own, len(line)) else runs
+        for run in runs:
+            if not all(map(is_mark, line[run.start : run.stop])):
+                pieces[run.words] = _in(leaders, run) or run.places
+    for words, places in pieces.items():
+        if learned := [each for each in places if each.source != _LYRICS]:
+            found.pieces.append(_piece(sight, words, learned, found.selection))
         else:
-            found.pieces.append(_piece(sight, words, places, found.selection))
+            found.pieces.append(Piece(words, is_lyrics=True))
     return found
+
+
+def _runs(heard: Sequence[tuple[int, Volume]], line: Sequence[str]) -> list[_Run]:
+    volumes = [volume for _, volume in heard]
+    return [
+        _Run(
+            start,
+            stop,
+            untokenize(line[start:stop]),
+            [_Place(*each, at) for each, at in zip(heard, positions, strict=True) if len(at)],
+        )
+        for start, stop, positions in finding.runs(volumes, list(map(key, line)))
+    ]
+
+
+def _leaders(runs: list[_Run]) -> set[int]:
+    """The sources that hold the most of a text."""
+    held: Counter[int] = Counter()
+    for run in runs:
+        held.update({each.source: len(run.words) for each in run.places})
+    return {source for source, size in held.items() if size == max(held.values())}
+
+
+def _in(leaders: set[int], run: _Run) -> list[_Place]:
+    return [each for each in run.places if each.source in leaders]
+
+
+def _is_unbroken(runs: list[_Run], length: int) -> bool:
+    """Whether a whole line could have been made of them, each joined to the next at a word."""
+    is_whole = bool(runs) and (runs[0].start, runs[-1].stop) == (0, length)
+    return is_whole and all(later.start < earlier.stop for earlier, later in pairwise(runs))
 
 
 def _heard_before(store: Store, sight: Sight, moment: int) -> Iterator[tuple[int, Volume]]:
