@@ -59,3 +59,19 @@ async def test_a_hidden_channel_or_private_thread_cannot_be_named(server, helper
         with server.any_channel_can_be_named():
             reply = await server.run(command, by=helper, channel=place, **options)
         assert refusal in reply.content
+
+
+async def test_a_long_period_is_no_way_round_to_everything(server, helper):
+    await server.say("still here")
+    for period in ({"until": "0m"}, {"since": "8d"}):
+        refusal = await server.run("learning forget", by=helper, **period)
+        assert "Manage Server" in refusal.content and not refusal.components
+        for narrowing in ({"member": server.member}, {"channel": server.general}):
+            assert (
+                await server.run("learning forget", by=helper, **period, **narrowing)
+            ).components
+    assert (await server.run("learning forget", by=helper, since="7d")).components
+    question = await server.run("learning forget", since="8d")
+    await server.demote(server.admin)
+    assert "Manage Server" in (await server.click(question, "Forget")).content
+    assert server.learned() == ["still here"]
