@@ -15,6 +15,7 @@ from bot.engine.speaking import explore
 from bot.engine.usecase import writes
 from bot.model import EARLIEST, LATEST, SERVER, Message, Place, Style
 from bot.store import format_1
+from bot.store.chosen import channels
 from bot.store.chosen.consent import Rule
 from bot.store.database import files
 from bot.store.database.connection import Location
@@ -91,6 +92,11 @@ def test_an_upgrade_finishes_the_forgetting_that_a_kill_cut_short(tmp_path):
     with upgraded(tmp_path, rule) as db:
         assert exported(Session(db), GUILD) == TEXTS[:2]
     assert b"scones" not in (tmp_path / "babble.db").read_bytes()
+
+
+def test_a_channel_that_was_turned_off_will_not_follow_its_category(tmp_path):
+    with upgraded(tmp_path, f"UPDATE channels SET learning_since = 0 WHERE id = {GENERAL}") as db:
+        assert channels.get(Session(db).store(GUILD), GENERAL).choice == "off"
 
 
 def test_an_upgrade_leaves_out_the_secrets_that_were_stored(tmp_path):
