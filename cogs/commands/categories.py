@@ -7,7 +7,7 @@ import discord
 from bot.engine.managing import plans
 from bot.errors import BabbleError
 from bot.store.chosen.channels import Channel, Choice
-from cogs.shared import notices, places, progress, targets
+from cogs.shared import dialogs, notices, places, progress, targets
 from cogs.shared.guards import change
 from cogs.shared.replies import Interaction, counted, mentions, think, whisper
 
@@ -35,7 +35,7 @@ async def turn_on(interaction: Interaction, category: discord.CategoryChannel) -
         *await notices.announce(interaction.client, outcome.started),
         progress.HINT,
     ]
-    await whisper(interaction, "\n".join(lines))
+    await dialogs.show(interaction, dialogs.paged(lines))
 
 
 def left_out(channels: Collection[Channel], most: int = 8) -> list[str]:

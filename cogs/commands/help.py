@@ -13,7 +13,8 @@ text, `user:` to imitate a member, or `lines:` for a verse.
 `/song` writes a whole song, and `/story` a short story.
 `/chain next` shows what follows some words, and `/chain stats` how much I know.
 `/privacy status` shows what I store of yours, and `/privacy optout` keeps your words out.
-Mention me or reply to me, and I answer. Your own message's Apps menu has **Forget this message**.
+Mention me or reply to me, and I answer. Where I learn, starting with my name does that too.
+Your own message's Apps menu has **Forget this message**.
 **For admins**
 `/setup` chooses where I learn and speak; I learn nowhere else. `/learning status` shows it all.
 `/corpus add` uploads a book, lyrics or a list to speak from.

@@ -71,8 +71,8 @@ async def _trace(interaction: Interaction, message: discord.Message) -> None:
     found = await interaction.client.service.call(tracing.trace, server, viewer, text, message.id)
     if messages := len(found.selection.ids):
         heading = (
-            f"Its longest pieces stand in {counted(messages, 'learned message')}. "
-            "Forgetting takes just those, for good."
+            f"I found its pieces in {counted(messages, 'learned message')}. "
+            "**Forget** unlearns just those, for good."
         )
     else:
         heading = "I found no particular learned message behind it."

@@ -25,13 +25,13 @@ def draft(bot: Babble, outcome: Outcome, reads_history: bool, unshown: int) -> s
         yield from _permissions(bot, outcome, most)
         yield from _settings(outcome.after, most)
         if started := outcome.started:
-            yield f"Saving posts one notice in {counted(len(started), 'channel')}, to tell members."
+            yield f"Saving tells members, with a notice in {counted(len(started), 'channel')}."
         if stopped := [each.id for each in outcome.stopped]:
             yield f"Saving stops learning in {mentions(stopped, most)}. What I learned stays."
         if reads_history:
             yield "Saving also starts reading all that was said there before."
         if unshown:
-            yield f"-# A picker holds 25. The other {unshown:,} stay chosen."
+            yield f"-# A list below shows at most 25. The other {unshown:,} stay chosen."
 
     return _fitted(lines)
 
@@ -59,11 +59,13 @@ def _settings(layout: Layout, most: int) -> Iterator[str]:
     learning = [each.id for each in layout.learning]
     yield f"**I learn in** {mentions(learning, most) or 'none of your channels'}."
     if chosen:
-        yield f"So does a channel that comes into {mentions(chosen, most)} later, with its notice."
+        yield f"A channel added to {mentions(chosen, most)} later gets a notice, and learns too."
         yield from categories.left_out(channels, most)
     yield from _audiences(layout, most)
     yield f"**I may speak** {_speaking(layout, most)}."
-    chatter = notices.grouped(channels, lambda each: f"{each.chance:g}" if each.chance else "")
+    chatter = notices.grouped(
+        layout.speaking, lambda each: f"{each.chance:g}" if each.chance else ""
+    )
     how_often = [
         f"at {chance}% of messages in {mentions(ids, most)}" for chance, ids in chatter.items()
     ]
@@ -111,8 +113,8 @@ def _private(alike: list[Channel], speaking: list[Channel], most: int) -> str:
             "members cannot read them. `/learning on share:True` there lets everyone hear them."
         )
     return (
-        f"Only those who can read {mentions(ids, most)} hear the words from there, in "
-        f"{mentions(heard, most)}."
+        f"Words from {mentions(ids, most)} reach only those who can read them there: I say them "
+        f"in {mentions(heard, most)}."
     )
 
 

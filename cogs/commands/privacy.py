@@ -13,7 +13,9 @@ from bot.engine import privacy
 from bot.engine.learning import export
 from bot.errors import BabbleError
 from cogs.shared import pacing, places
-from cogs.shared.replies import Interaction, counted, listing, think, whisper
+from cogs.shared.replies import Interaction, counted, mentions, think, whisper
+
+_MOST_NAMED = 40  # channels, which take half of a message
 
 
 class Privacy(commands.GroupCog, name="privacy", description="See and control your own words"):
@@ -27,7 +29,7 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
         await think(interaction)
         me = await self.service.call(privacy.standing, *_member(interaction))
         visible = [
-            channel.mention
+            channel.id
             for channel in map(self.bot.get_channel, me.learning)
             if isinstance(channel, places.Channel) and places.is_in_sight(interaction, channel)
         ]
@@ -44,7 +46,7 @@ class Privacy(commands.GroupCog, name="privacy", description="See and control yo
             f"Privacy policy: <{policy}>"
             if policy
             else "My owner has not linked a privacy policy.",
-            "Learning is on in:\n" + listing(visible, 1000)
+            f"Learning is on in {mentions(visible, _MOST_NAMED)}."
             if visible
             else "I am not learning in any channel that you can view.",
         ]

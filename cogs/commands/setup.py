@@ -21,7 +21,7 @@ from cogs.shared.replies import Interaction, rewrite, think
 
 _MOST_PICKED = 25  # Discord's limit
 _UNCHANGED = "Nothing was changed. `/setup` opens the panel again."
-_READING = "I am reading the history. That is called a backfill, and can take a while."
+_READING = "I am reading the history, which can take a while. The status calls that a backfill."
 _UNEVEN = "Join in unasked: as it is set for each channel"  # the other menu always has a choice
 _HISTORY = {"no": "Learn only what is said from now on", "yes": "Also read the history"}
 _TYPES = [
@@ -161,6 +161,11 @@ class _Panel(dialogs.View):
         }
         self._plan = replace(self._plan, learn={**self._plan.learn, **added})
         await self.show(interaction, refill=True)
+        if not added:
+            raise BabbleError(
+                "There is no other such channel. To add one that is more private, age-restricted "
+                "or was turned off, pick it in the first list."
+            )
 
     async def _save(self, interaction: Interaction) -> None:
         pacing.MODERATING.keep(interaction)

@@ -35,16 +35,33 @@ _DEEDS = {
 
 
 async def show(interaction: Interaction) -> None:
-    """What does not fit on one page is summed up on the first, and follows in full."""
     pacing.LOOKING.keep(interaction)
     await think(interaction)
     found = await interaction.client.service.call(status.in_force, places.server_of(interaction))
-    report = _Report(interaction, found)
-    pages = dialogs.paged(report.lines(0))
-    if pages[1:]:
-        summaries = (dialogs.paged(report.lines(most)) for most in _SHORTER_LISTS)
-        pages = next((each for each in summaries if not each[1:]), []) + pages
-    await dialogs.show(interaction, pages)
+    await dialogs.show(interaction, _pages(_Report(interaction, found)))
+
+
+def _pages(report: "_Report") -> list[str]:
+    """If it does not fit on one, the first sums it up, and what was cut there follows in full."""
+    full = report.sections(0)
+    pages = _paged(full)
+    for most in _SHORTER_LISTS if pages[1:] else ():
+        short = report.sections(most)
+        if len(summary := _paged(short)) == 1:
+            cut = {
+                f"{name}, in full": lines for name, lines in full.items() if lines != short[name]
+            }
+            return summary + _paged(cut)
+    return pages
+
+
+def _paged(sections: dict[str, list[str]]) -> list[str]:
+    return dialogs.paged(
+        line
+        for heading, lines in sections.items()
+        if lines
+        for line in (f"**{heading}**\n{lines[0]}", *lines[1:])
+    )
 
 
 class _Report:
@@ -53,22 +70,18 @@ class _Report:
         self._in_sight = targets.visible_channels(interaction)
         self._channels = [each for each in found.channels if targets.may_name(interaction, each)]
 
-    def lines(self, most: int) -> Iterator[str]:
+    def sections(self, most: int) -> dict[str, list[str]]:
         """Each list is cut to `most` entries, unless that is zero."""
         found = self._found
-        sections = {
-            "Learning": self._learning(most),
-            "Speaking": self._speaking(most),
+        return {
+            "Learning": list(self._learning(most)),
+            "Speaking": list(self._speaking(most)),
             "Schedules": _cut(
                 [schedule.described(each, self._interaction) for each in found.schedules], most
             ),
             "Storage": [_storage(found)],
-            "Last changes": islice(self._changes(most), _CHANGES_SHOWN),
+            "Last changes": list(islice(self._changes(most), _CHANGES_SHOWN)),
         }
-        for heading, section in sections.items():
-            if lines := list(section):
-                yield f"**{heading}**\n{lines[0]}"
-                yield from lines[1:]
 
     def _learning(self, most: int) -> Iterator[str]:
         yield from _rows(notices.grouped(self._channels, self._state), most) or [_OFF]
@@ -129,10 +142,11 @@ class _Report:
         return targets.is_visible(self._interaction, place, is_private=is_private)
 
     def _changes(self, most: int) -> Iterator[str]:
+        named = min(most or _NAMED_IN_A_CHANGE, _NAMED_IN_A_CHANGE)
         for change in self._found.changes:
             if visible := list(filter(self._can_name, change.places)):
                 ids = [place.thread or place.channel for place in visible if place.channel]
-                where = mentions(ids, 1 if most else _NAMED_IN_A_CHANGE) or "the server"
+                where = mentions(ids, named) or "the server"
                 deed = _DEEDS[change.setting][0 if change.value else 1]
                 who = f"<@{change.member}>" if change.member else "Its category"
                 when = discord.utils.format_dt(discord.utils.snowflake_time(change.moment), "R")

@@ -20,7 +20,7 @@ def reach(settings: Channel, there: str = "there") -> str:
         return "anywhere in this server"
     if settings.seal or not settings.readers:
         return f"only {there}"
-    return f"{there}, and in channels whose readers can all read it too"
+    return f"{there}, and in channels that only the same people can view"
 
 
 def problem(bot: Babble, settings: Channel, *, history: bool = False) -> str:

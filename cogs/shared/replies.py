@@ -17,7 +17,7 @@ LIMIT = 2000
 _DEFER_AFTER = 2.0  # of the three seconds that Discord allows
 _BARE_LINK = re.compile(r"(?<!<)https?://[^\s<>]+")
 _EMOJI = re.compile(r"<a?:(\w+):(\d+)>")
-_COMMAND = re.compile(r"(?<!\\)`/(?P<name>[a-z]+(?: [a-z]+)?)(?: (?P<options>[a-z_]+:[^`\\]*))?`")
+_COMMAND = re.compile(r"`/(?P<name>[a-z]+(?: [a-z]+)?)(?: (?P<options>[a-z_]+:[^`\\]*))?`")
 _MARKUP = re.compile(r"<(?:a?:\w+:|@[!&]?|#)\d+>|([\\*_~|`\[<>#])")
 
 

@@ -71,8 +71,8 @@ async def test_status_lists_the_channels_and_names_a_missing_permission(server):
     await server.deny_bot(closed, "view_channel")
     assert (await server.run("learning status")).content.splitlines()[1:4] == [
         f"{server.general.mention}: learning, spoken anywhere in this server",
-        f"{staff.mention}: learning, spoken there, and in channels whose readers can "
-        "all read it too",
+        f"{staff.mention}: learning, spoken there, and in channels that only the same "
+        "people can view",
         f"{closed.mention}: not learning: I lack View Channel there",
     ]
 

@@ -94,6 +94,7 @@ async def test_five_hundred_channels_fit_with_a_summary_first(world, server):
     await server.run("chatter mute")
     summary, *pages = await server.pages(await server.run("learning status"))
     assert all(part in summary for part in ("491 more: learning", "muted", "MB", "Last changes"))
+    assert pages[0].startswith("**Learning, in full**") and "MB" not in "".join(pages)
     assert all("".join(pages).count(each.mention) >= 2 for each in channels)
 
 

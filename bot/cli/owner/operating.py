@@ -93,7 +93,9 @@ def _confirm(found: Collection[Survey], words: str, whole_corpus: str) -> None:
         author = sample.message.author
         who = f"user {author}" if author > 0 else f"in {sample.source}"
         note(f"  {who}: {sample.excerpt(words)}")
-    what = f"the corpus {whole_corpus}" if whole_corpus else counted(messages, "message")
+    what = counted(messages, "message")
+    if whole_corpus:
+        what = f"the corpus {whole_corpus}, with its {what},"
     click.confirm(f"Forget {what} for good?", abort=True, err=True)
 
 

@@ -41,7 +41,10 @@ class Sample:
         """One short line of it, with some words in sight if it has them in just that form."""
         text = self.message.text.replace("\n", " / ")
         at = text.lower().find(around.lower())
-        return shortened("…" + text[at - _LEAD_IN :] if at > 2 * _LEAD_IN else text)
+        if at > 2 * _LEAD_IN:
+            lead_in = text[at - _LEAD_IN : at].split(" ", 1)[-1]  # from the start of a word
+            text = f"…{lead_in}{text[at:]}"
+        return shortened(text)
 
 
 class Sight:
