@@ -1,5 +1,7 @@
 """A learning category, and the channels that come and go in it."""
 
+import asyncio
+
 import pytest
 
 
@@ -132,3 +134,51 @@ async def test_turning_it_off_stops_its_channels_until_it_is_on_again(new_server
 async def test_a_category_is_not_shared(new_server, category):
     reply = await new_server.run("learning on", channel=category, share=True)
     assert "one channel at a time" in reply.content
+
+
+async def test_channels_that_are_made_together_get_one_notice_each(world, new_server, category):
+    made = [new_server.guild.create_text_channel(name, category=category) for name in "abc"]
+    await world.env.settle()
+    assert [len(new_server.bot_posts(each)) for each in made] == [1, 1, 1]
+
+
+async def test_a_channel_turned_off_while_its_notice_is_on_the_way_stays_off(
+    world, new_server, category
+):
+    send, delivered = world.bot.http.send_message, asyncio.Event()
+
+    async def delayed(*args, **kwargs):
+        await world.env.external_wait(delivered.wait(), reason="the network is slow")
+        return await send(*args, **kwargs)
+
+    world.bot.http.send_message = delayed
+    channel = await new_server.channel(category=category)
+    await new_server.run("learning off", channel)
+    delivered.set()
+    await world.env.settle()
+    assert new_server.bot_posts(channel) and not await new_server.learns_in(channel)
+
+
+async def test_a_voice_channel_follows_only_if_all_can_join_it(new_server, category):
+    lounge, locked = (new_server.guild.create_voice_channel(name) for name in ("lounge", "locked"))
+    await new_server.hide(locked, "connect")
+    for channel in (lounge, locked):
+        await new_server.move(channel, category)
+    assert await new_server.learns_in(lounge) and not await new_server.learns_in(locked)
+
+
+async def test_no_notice_is_posted_while_the_bot_cannot_read_messages(world, new_server, category):
+    await world.restart(read_messages=False)
+    assert not new_server.bot_posts(await new_server.channel(category=category))
+
+
+async def test_no_warning_is_cut_off_however_much_there_is_to_say(new_server):
+    server, category = new_server, new_server.guild.create_category("talk")
+    for _ in range(9):
+        await server.channel(category=category, hidden=True)
+        await server.channel(category=category, age_restricted=True)
+        await server.run("learning off", await server.channel(category=category))
+        for permission in ("view_channel", "send_messages"):
+            await server.deny_bot(await server.channel(category=category), permission)
+    pages = await server.pages(await server.run("learning on", channel=category))
+    assert "".join(pages).count("Please tell the members yourself") == 2 and "backfill" in pages[-1]

@@ -3,6 +3,12 @@
 import discord
 import pytest
 
+from bot.engine.finding import surveys
+from bot.engine.finding.sight import OWNER
+from bot.engine.learning import forget
+from bot.store.chosen.consent import Rule
+from bot.store.database.connection import writing
+from bot.volumes.finding import Phrase
 from tests.bot.texts import chatter
 
 
@@ -130,3 +136,19 @@ async def test_every_confirmation_shows_a_few_messages_and_their_authors(server)
         question = (await server.run("learning forget", **options)).content
         assert texts[-1] in question and question.count(server.member.mention) == 3
         assert "7 more" in question
+
+
+async def test_an_unshared_export_of_an_unknown_channel_is_not_searched(server):
+    await server.upload_export("old", [(server.general.id, "budget cuts")], 1 << 50)
+    assert server.learned("old") == ["budget cuts"]
+    assert not (await server.run("learning forget", containing="cuts")).components
+
+
+async def test_a_forgotten_message_is_not_shown_while_it_waits_to_be_wiped(world, server):
+    said, *_ = await server.flood(["a quokka", *chatter(400)])
+    await world.bot.close()
+    with world.session() as session:
+        with writing(session.db):  # as a call would, but without the wipe that follows
+            forget.forget_messages(session.store(server.id), [said])
+        found = session.call(surveys.survey, server.id, OWNER, Rule(), Phrase.of("quokka"))
+    assert (found.messages, found.samples) == (0, [])

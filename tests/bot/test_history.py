@@ -261,3 +261,11 @@ async def test_it_catches_up_on_an_active_thread_and_asks_nothing_of_a_quiet_cha
         await server.say("only in a thread", where=thread)
     assert server.learned() == ["only in a thread"]
     assert not any(str(quiet.id) in each.path for each in world.env.http_requests[before:])
+
+
+async def test_a_skipped_channel_is_not_named_to_a_manager_who_cannot_view_it(server):
+    staff = await server.channel(learning=True)
+    await server.allow_only(staff)
+    reply = await server.run("learning backfill", by=server.join_as_outsider())
+    assert "Skipped 1 channel that you cannot view" in reply.content
+    assert str(staff.id) not in reply.content

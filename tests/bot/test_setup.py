@@ -1,5 +1,6 @@
 """/setup, and the channels that it keeps the bot to."""
 
+from cogs.shared import pacing
 from tests.bot.server import controls, labels
 from tests.bot.world import DAY
 
@@ -70,9 +71,8 @@ async def test_it_says_who_will_hear_what(new_server):
         f"Anyone in the server may hear the words from {server.general.mention}." in panel.content
     )
     assert f"{adults.mention} never leave" in panel.content
-    assert f"{staff.mention} hear the words from there, in {staff.mention}, {desk.mention}." in (
-        panel.content
-    )
+    assert f"Words from {staff.mention} reach only those who can read them" in panel.content
+    assert f"I say them in {staff.mention}, {desk.mention}." in panel.content
     await server.pick(panel, "speak", server.general)
     assert f"Words from {staff.mention} will not be heard" in panel.content
 
@@ -198,3 +198,29 @@ async def test_deleting_its_only_channel_does_not_let_it_loose(server):
     assert reply.ephemeral and "/setup" in reply.content
     assert "hidden ones" not in (await server.set_up(speak=[server.general])).content
     assert await server.line()
+
+
+async def test_it_does_not_promise_chatter_where_it_may_not_speak(server):
+    await server.run("chatter chance", percent=2)
+    saved = await server.set_up(speak=[await server.channel()])
+    assert "**I join in** only when asked." in saved.content
+
+
+async def test_emptying_the_list_lets_it_speak_anywhere_though_a_channel_was_deleted(server):
+    kept, deleted = await server.channel(), await server.channel()
+    await server.set_up(speak=[kept, deleted])
+    await server.delete_channel(deleted)
+    await server.set_up(speak=[])
+    assert await server.line()
+
+
+async def test_opening_it_has_a_cooldown(world, new_server):
+    await world.restart(cooldown=15)
+    replies = [await new_server.run("setup") for _ in range(pacing.LOOKING.uses + 1)]
+    assert replies[-2].components and "try again" in replies[-1].content
+
+
+async def test_it_says_why_no_open_channel_was_added(server):
+    await server.run("learning off")
+    reply = await server.click(await server.run("setup"), "Every channel as open as this one")
+    assert "turned off" in reply.content

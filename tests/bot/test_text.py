@@ -50,6 +50,7 @@ async def test_a_custom_emoji_is_one_token_and_never_raw_markup_once_deleted(ser
     await server.say(f"finally{markup}!")
     assert await server.line() == f"finally{markup}!"
     assert await server.chart("finally") == {markup: 1}
+    assert markup in await server.line(seed=":tinydance:", anywhere=True)
     await server.delete_emoji(emoji)
     assert await server.line() == "finally:TinyDance:!"
     assert await server.chart("finally") == {":TinyDance:": 1}
