@@ -1,8 +1,8 @@
 """A learning category, and the channels that come and go in it."""
 
-import asyncio
-
 import pytest
+
+from bot.engine import audiences
 
 
 @pytest.fixture
@@ -136,22 +136,26 @@ async def test_a_category_is_not_shared(new_server, category):
     assert "one channel at a time" in reply.content
 
 
-async def test_channels_that_are_made_together_get_one_notice_each(world, new_server, category):
-    made = [new_server.guild.create_text_channel(name, category=category) for name in "abc"]
-    await world.env.settle()
-    assert [len(new_server.bot_posts(each)) for each in made] == [1, 1, 1]
+async def test_a_change_while_a_notice_is_on_the_way_brings_no_second_one(
+    world, new_server, category
+):
+    bot, send = world.bot, world.bot.http.send_message
+
+    async def interrupted(*args, **kwargs):
+        bot.http.send_message = send
+        bot.dispatch("permissions_changed", bot.get_guild(new_server.id), [])
+        for _ in range(3):  # long enough for that event to read the database
+            await bot.service.call(audiences.awaiting_notice, new_server.id)
+        return await send(*args, **kwargs)
+
+    bot.http.send_message = interrupted
+    assert len(new_server.bot_posts(await new_server.channel(category=category))) == 1
 
 
 async def test_a_channel_turned_off_while_its_notice_is_on_the_way_stays_off(
     world, new_server, category
 ):
-    send, delivered = world.bot.http.send_message, asyncio.Event()
-
-    async def delayed(*args, **kwargs):
-        await world.env.external_wait(delivered.wait(), reason="the network is slow")
-        return await send(*args, **kwargs)
-
-    world.bot.http.send_message = delayed
+    delivered = world.delay_posts()
     channel = await new_server.channel(category=category)
     await new_server.run("learning off", channel)
     delivered.set()

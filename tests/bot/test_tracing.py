@@ -115,12 +115,12 @@ async def test_a_shared_message_is_forgotten_but_not_shown_to_an_outsider(server
     assert server.learned() == []
 
 
-async def test_a_source_that_shares_a_few_words_by_chance_loses_nothing(server):
-    tales = ["Old bees behind the new hedge", "The new school today"]
-    await server.upload("tales", tales)
-    await server.say(*HALVES)
-    question = await server.use_menu(MENU, await server.bot_says(BOTH), server.admin)
-    await server.click(question, "Forget")
+@pytest.mark.parametrize("word", ["shed", "bees"], ids=["as long a piece", "a longer piece"])
+async def test_a_source_that_shares_a_few_words_by_chance_loses_nothing(server, word):
+    await server.upload("tales", tales := [f"Our {word} behind the new school today"])
+    await server.say(f"every summer {HALVES[0]}", HALVES[1])
+    line = await server.bot_says(f"every summer {BOTH}")
+    await server.click(await server.use_menu(MENU, line, server.admin), "Forget")
     assert server.learned() == [] and server.learned("tales") == tales
 
 

@@ -149,6 +149,17 @@ class World:
         self.bot.http.logs_from = delayed
         return delivered
 
+    def delay_posts(self):
+        """Hold back what the bot says in channels, until the event is set."""
+        send, delivered = self.bot.http.send_message, asyncio.Event()
+
+        async def delayed(*args, **kwargs):
+            await self.env.external_wait(delivered.wait(), reason="the network is slow")
+            return await send(*args, **kwargs)
+
+        self.bot.http.send_message = delayed
+        return delivered
+
     def history_requests(self):
         return [
             request
