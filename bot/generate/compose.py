@@ -2,8 +2,9 @@
 
 import itertools
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, islice
 from random import Random
 
@@ -12,7 +13,11 @@ from bot.generate import openings, tuning, wild
 from bot.generate.gate import Gate, Said, Veto
 from bot.generate.joins import Draft, Joiner
 from bot.generate.lines import is_spaced, size_of, substance, words_in
-from bot.model import Length, Line
+from bot.model import EDGE, Length, Line
+
+
+def nothing_lately() -> deque[int]:
+    return deque(maxlen=tuning.LATELY)
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Composer:
     length: Length = Length.USUAL
     is_wild: bool = False
     is_imitation: bool = False
+    lately: deque[int] = field(default_factory=nothing_lately)  # hashes of the last joined lines
 
     def line(
         self, seed: Line = (), anywhere: bool = False, veto: Veto | None = None
@@ -94,18 +100,43 @@ class Composer:
         if is_scarce and self.rng.random() < tuning.PART_CHANCE:
             return self._first(self._parts(first, leads), veto)
 
-        best, smoothness = None, -math.inf
-        for spot in islice(itertools.chain([first], others), manner.openings):
-            for draft in self._drafts(spot, partner or chain, leads):
+        spots = islice(itertools.chain([first], others), manner.openings)
+        if said := self._joined(spots, partner or chain, veto, leads):
+            self.lately.append(hash(said.text))
+            return said
+        if partner:
+            return self._first(self._halves(first, partner), veto)
+        parts = self._parts(first, leads)
+        return self._first(parts if is_scarce else self._ending_well_first(parts, chain), veto)
+
+    def _joined(
+        self, spots: Iterable[Spot], chain: Chain, veto: Veto | None, leads: bool
+    ) -> Said | None:
+        """The smoothest line that was not said lately, or else one that was."""
+        best, repeat, smoothness = None, None, -math.inf
+        for spot in spots:
+            for draft in self._drafts(spot, chain, leads):
                 if draft.smoothness <= smoothness:
                     break
-                if said := self.gate.passed(draft.line, veto):
+                said = self.gate.passed(draft.line, veto)
+                if said and hash(said.text) in self.lately:
+                    repeat = repeat or said
+                elif said:
                     best, smoothness = said, draft.smoothness
                     break
-            if smoothness >= manner.smooth:
+            if smoothness >= self.gate.manner.smooth:
                 break
-        unjoined = self._halves(first, partner) if partner else self._parts(first, leads)
-        return best or self._first(unjoined, veto)
+        return best or repeat
+
+    def _ending_well_first(self, parts: Iterable[Line], chain: Chain) -> Iterator[Line]:
+        """Those whose last token has ended a learned line, and then the others."""
+        others = []
+        for part in parts:
+            if chain.draw_spots([part[-1].key, EDGE.key], self.rng, 1):
+                yield part
+            else:
+                others.append(part)
+        yield from others
 
     def _drafts(self, spot: Spot, chain: Chain, leads: bool) -> Iterator[Draft]:
         """The end is replaced, or the start if there is more room before the spot."""
@@ -120,7 +151,7 @@ class Composer:
             joiner = Joiner(chain, self.rng, self.gate.manner, backward)
             if len(self.chains) > 1:  # each is to have about half the say
                 wanted = max(wanted, 2 * tuning.COPY_WORDS)
-                kept = max(kept, min(len(line), wanted // 3 + 1))
+                kept = max(kept, min(len(line), int(tuning.OWN_SHARE * wanted) + 1))
             yield from joiner.drafts(line, kept, wanted)
 
     def _first(self, lines: Iterator[Line], veto: Veto | None) -> Said | None:
@@ -142,7 +173,7 @@ class Composer:
         head = line[max(0, min(start, stop - half)) : max(stop, half)]
         for _ in range(tuning.TRIES):
             other = openings.any_line(partner, self.rng)
-            tail = other[-max(3, min(half, len(other) // 2)) :]
+            tail = other[-max(tuning.SHORTEST_HALF, min(half, len(other) // 2)) :]
             if tail[0].is_word or tail == other:
                 yield head + tail
 

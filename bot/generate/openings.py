@@ -28,7 +28,8 @@ def fair(chain: Chain, rng: Random, like: Line = ()) -> Iterator[Spot]:
 def as_long(first: Spot, spots: Sequence[Spot]) -> list[Spot]:
     """The other spots whose lines are of about its length."""
     size = len(first.line)
-    return [spot for spot in spots if spot != first and 4 * abs(len(spot.line) - size) <= size]
+    slack = tuning.AS_LONG * size
+    return [spot for spot in spots if spot != first and abs(len(spot.line) - size) <= slack]
 
 
 def _damping(chain: Chain, line: Line) -> float:

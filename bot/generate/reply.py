@@ -83,7 +83,7 @@ def _chances(exchanges: Sequence[Exchange], telling: dict[str, float]) -> list[f
     """An answer counts by how much of it is telling. Twins share, so that answers differ."""
     twins = Counter(_spelled_out(exchange.answer) for exchange in exchanges)
     # The more answers there are that do not agree, the less any of them means.
-    lone = tuning.LONE_ANSWERS / max(1, sum(map(_trust, exchanges))) ** 1.5
+    lone = tuning.LONE_ANSWERS / max(1, sum(map(_trust, exchanges))) ** tuning.CROWD_POWER
     chances = []
     for exchange in exchanges:
         keys = _spoken_keys(exchange.answer)
@@ -120,10 +120,10 @@ def _on_topic(composer: Composer, prompt: Line, echoes: Veto) -> Said | None:
     """A line of about the prompt's length, with one of its rarest words if any is known."""
     chain, rng = composer.chains[0], composer.rng
 
-    def nearest(spots: list[Spot]) -> list[Spot]:
+    def nearest(spots: list[Spot], size: int) -> list[Spot]:
         # Chatter answers a message that has just been learned, which is no line to start from.
         others = [spot for spot in spots if _spelled_out(spot.line) != _spelled_out(prompt)]
-        others.sort(key=lambda spot: abs(log(len(spot.line) / (len(prompt) + tuning.LONGER))))
+        others.sort(key=lambda spot: abs(log(len(spot.line) / size)))
         return others[: tuning.SPOTS // 2]
 
     known = [
@@ -131,10 +131,14 @@ def _on_topic(composer: Composer, prompt: Line, echoes: Veto) -> Said | None:
     ]
     known.sort(key=lambda token: (not token.is_word, chain.share(token.key), -len(token.key)))
     for token in known[: tuning.TELLING_WORDS]:
-        spots = nearest(chain.draw_spots([token.key], rng, 2 * tuning.SPOTS))
+        spots = nearest(
+            chain.draw_spots([token.key], rng, 2 * tuning.SPOTS), len(prompt) + tuning.LONGER
+        )
         if said := composer.from_spots(spots, chain, echoes):
             return said
-    spots = nearest([Spot(openings.any_line(chain, rng)) for _ in range(tuning.SPOTS)])
+    spots = nearest(
+        [Spot(openings.any_line(chain, rng)) for _ in range(2 * tuning.SPOTS)], len(prompt) + 1
+    )
     return composer.from_spots(spots, chain, echoes) or composer.line(veto=echoes)
 
 

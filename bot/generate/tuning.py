@@ -20,6 +20,7 @@ DRAWS_TO_STEER = 5  # `short` and `long` take the shortest or the longest of so 
 # With few lines, the few good joins would come up again and again
 SCARCE_WHIM = 2.0  # over the root of the lines known, is the least whim
 FEW_LINES = range(8, 60)
+LATELY = 8  # so many of the last lines are avoided, since a rare seed has few good joins too
 PART_CHANCE = 0.25  # of saying a part of a line although it could be joined
 PAIR_CHANCE = 0.5  # of saying a member's short line together with another
 
@@ -29,6 +30,9 @@ PASTED_TIMES, PASTED_SHARE = 3, 0.004  # a long line that is commoner than both 
 CATCHPHRASE_SHARE = 0.1  # and a short one is damped to this share of what is said
 SPOTS = 12  # places of a seed to choose from
 ENOUGH_STARTS = 4  # a seed that has opened so many lines goes on as those did
+AS_LONG = 0.25  # the share by which a line may differ in length from one that it stands in for
+OWN_SHARE = 1 / 3  # of a mixed line, that the first source keeps at least
+SHORTEST_HALF = 3  # tokens from the second source, where the two have no word in common
 TRIES = 12  # lines to start from, before a part of one must do
 
 # What a join is worth, in the judge's coherence. Fit them with `python -m benchmarks.fit_joins`.
@@ -61,6 +65,7 @@ HALF_SURE = 4.0  # the surprise of a rare word that two or three of the answers 
 LUCK = 0.5  # times the log of the number of words in all the answers, is the surprise of chance
 LONE_ANSWERS = 0.1  # the chance of all answers that agree with none, beside 1 for a sure one
 OWN_WORDS = 0.05  # and of using none of them, but a word of the prompt
+CROWD_POWER = 1.5  # over one, so that many answers that disagree count for less than a few
 TWIN_POWER = 0.75  # each of n equal answers has its chance divided by this power of n
 GREETING_WORDS = 2  # so short a prompt may be said back, if that is how it is answered
 GOING_ON_CHANCE = 0.7  # that so short an answer gets a few more words, as in "hi all"

@@ -101,6 +101,17 @@ def test_with_nothing_alike_the_answer_holds_the_most_telling_word():
     assert all("zither" in line for line in replies(session, 10, "does the zither still play well"))
 
 
+def test_asking_again_gives_another_line_although_one_join_is_the_best():
+    session = teach(taught(talk(3000)), ["my aunt sold the zither in the van"])
+    lines = replies(session, 30, "does the zither still play well")
+    assert all(len(set(lines[at : at + 5])) == 5 for at in range(0, 30, 5))
+
+
+def test_a_line_that_cannot_be_joined_stops_where_another_has_stopped():
+    session = teach(taught(talk(300)), ["quokkas nibble gumleaves beneath moonlit", "gumleaves"])
+    assert set(say(session, 20, seed="quokkas")) == {"quokkas nibble gumleaves"}
+
+
 def test_a_members_own_next_message_is_no_answer():
     session = taught([*talk(300), *[("marco", 20), ("polo", 20)] * 6])
     assert "polo" not in replies(session, 10, "marco")

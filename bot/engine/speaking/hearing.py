@@ -18,6 +18,7 @@ from bot.text.blocking.blocklist import Blocklist
 from bot.volumes.volume import Volume
 
 _BYTES_A_BLOCKED_PHRASE = 1_000
+_NAMES_LISTED = 40  # that fit in one of Discord's messages
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,9 @@ def source(store: Store, place: Place, name: str, author: int = 0) -> Source:
     source_id = sources.find(store, name)
     volumes = shelf.heard(store, source_id, audible(store, place), author)
     if not (volumes or author or name == SERVER):
-        raise BabbleError(
-            f"There is no such source here. Choose from: {', '.join(names(store, place))}"
-        )
+        known = names(store, place)
+        listed = ", ".join(known[:_NAMES_LISTED]) + (", …" if known[_NAMES_LISTED:] else "")
+        raise BabbleError(f"There is no such source here. Choose from: {listed}")
     return Source(name, corpora.style_of(store, source_id), volumes)
 
 

@@ -10,7 +10,7 @@ from bot.engine.speaking.hearing import Source
 from bot.engine.usecase import reads
 from bot.errors import BabbleError
 from bot.generate import tuning
-from bot.generate.compose import Composer
+from bot.generate.compose import Composer, nothing_lately
 from bot.generate.gate import Gate
 from bot.generate.lines import text_of
 from bot.generate.passage import passage
@@ -81,7 +81,8 @@ def composer_for(
         tuning.MOST_CHARACTERS // request.lines,
     )
     is_wild = request.wildness is Wildness.WILD
-    return Composer(chains, gate, rng, request.length, is_wild, bool(request.user))
+    lately = store.recall("lately", None, lambda: (nothing_lately(), 0))
+    return Composer(chains, gate, rng, request.length, is_wild, bool(request.user), lately)
 
 
 def _imitating(
