@@ -14,7 +14,6 @@ from bot.store import scans
 from bot.store.chosen import channels, consent, defaults, schedules, speaking_places
 from bot.store.chosen.consent import Rule
 from bot.store.learned import imports, ledger, shelf, sources
-from bot.store.learned.shelf import State
 from bot.store.scope import Store
 from bot.volumes.records import Headers
 from bot.volumes.vocabulary import Mask, Numbers
@@ -95,8 +94,7 @@ def messages_deleted(store: Store, ids: Collection[int], learning: bool) -> None
 @erases
 def place_deleted(store: Store, place: int, parent: int = 0) -> None:
     """Unlearn a deleted channel, with its threads, or a deleted thread."""
-    known = filter(None, (channels.get(store, each) for each in (place, parent)))
-    if any(each.ever_learning for each in known) or imports.exist(store):
+    if _may_have_learned_in(store, place, parent):
         forget(store, Rule(channel=place), lasting=True)
     channels.drop(store, place)
     defaults.drop_within(store, place)
@@ -105,6 +103,12 @@ def place_deleted(store: Store, place: int, parent: int = 0) -> None:
     for scan in scans.every(store):
         if place in (scan.channel, scan.thread):
             scans.drop(store, scan)
+
+
+def _may_have_learned_in(store: Store, place: int, parent: int) -> bool:
+    """Or in its private threads, which go with a channel without an event of their own."""
+    homes = [channels.get(store, parent), *channels.with_private_threads(store, place)]
+    return any(home and home.ever_learning for home in homes) or imports.exist(store)
 
 
 @erases
@@ -122,10 +126,7 @@ def unlearn(
     store: Store, unwanted: Callable[[Headers], Mask], first: int = EARLIEST, last: int = LATEST
 ) -> int:
     """Drop messages from every source, and from the files that are being read. Returns how many."""
-    damaged = shelf.volumes(store, None, State.DAMAGED)
-    # Nobody can tell what these hold.
-    ledger.discard(store, [each for each in damaged if each.may_hold(first, last)])
-    holding = shelf.holding(store, None, first, last, staged=True)
+    holding = ledger.to_unlearn_from(store, first, last)
     return sum(ledger.drop(store, stored, unwanted(stored.headers)) for stored in holding)
 
 

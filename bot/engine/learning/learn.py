@@ -1,17 +1,19 @@
 """Learning from Discord: messages and edits as they happen, and what history brings."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import compress
+from operator import attrgetter
 
 import msgspec
 import numpy as np
 
 from bot.engine.learning import admission
 from bot.engine.usecase import writes
-from bot.model import SERVER, Message
+from bot.model import SERVER, TIME_SHIFT, Message
 from bot.store import scans
 from bot.store.chosen import channels
-from bot.store.learned import ledger, shelf, sources
+from bot.store.learned import ledger, sources
 from bot.store.learned.shelf import Stored
 from bot.store.scope import Store
 from bot.text.clean import clean
@@ -38,32 +40,44 @@ def hear(store: Store, messages: Sequence[Message]) -> None:
         past = [each for each in edits if each.home in awaited and each.id < since[each.home]]
         learn(store, [msgspec.structs.replace(each, past=True) for each in past])
     learn(store, new)
-    for home, newest in {message.home: message.id for message in new}.items():
-        channels.mark_heard(store, home, newest)
+    newest = {message.home: message.id for message in sorted(new, key=attrgetter("id"))}
+    for home, message_id in newest.items():
+        channels.mark_heard(store, home, message_id)
 
 
 def follow_edits(store: Store, edits: Sequence[Message]) -> None:
     """Unlearn the old words of stored messages. The new ones are learned where learning is on."""
-    latest = {edit.id: edit for edit in sorted(edits, key=lambda edit: edit.edited)}
-    ids, talk = np.array(list(latest)), sources.find(store, SERVER)
-    replacements: dict[int, list[Message]] = {}
-    for stored in shelf.holding(store, None, min(latest), max(latest), staged=True):
-        old = stored.headers
-        outdated = np.isin(old.id, ids) & stored.present
-        for at in np.flatnonzero(outdated).tolist():
-            before = old.message(at)
-            edit = latest[before.id]
-            if edit.edited > before.edited and not _was_imported_as(stored, at, edit):
-                after = msgspec.structs.replace(before, text=edit.text, edited=edit.edited)
-                replacements.setdefault(stored.source, []).append(after)
-            else:
-                outdated[at] = False
+    ids = [edit.id for edit in edits]
+    talk = sources.find(store, SERVER)
+    wordings: list[Message] = []
+    blanks: dict[int, list[Message]] = defaultdict(list)
+    for stored in ledger.to_unlearn_from(store, *admission.span(min(ids), max(ids))):
+        outdated = np.zeros(len(stored.headers), np.bool_)
+        for at, edit in _outdated_by(edits, stored):
+            outdated[at] = True
+            blank = msgspec.structs.replace(stored.headers.message(at), edited=edit.edited)
+            blanks[stored.source].append(blank)
+            # A file may have had the author or the channel wrong, so those are the edit's own.
+            if stored.source == talk and _is_learning(store, edit.home):
+                wordings.append(msgspec.structs.replace(edit, past=blank.past))
         ledger.drop(store, stored, outdated)
-    for source, messages in replacements.items():
-        if source == talk:
-            learn(store, [each for each in messages if _is_learning(store, each.home)])
-        # A blank takes the place of any that was not learned, so that its old version stays out.
-        _admit(store, source, [msgspec.structs.replace(each, text="") for each in messages])
+    learn(store, wordings)
+    # A blank takes the place of any that was not learned, so that its old version stays out.
+    for source, its_blanks in blanks.items():
+        _admit(store, source, its_blanks)
+
+
+def _outdated_by(edits: Sequence[Message], stored: Stored) -> Iterator[tuple[int, Message]]:
+    """Where a message is stored that has been edited since, and its latest edit."""
+    in_order = sorted(edits, key=lambda edit: (edit.edited, bool(edit.text)))
+    by_id = {edit.id: edit for edit in in_order}
+    by_time = {(edit.id >> TIME_SHIFT, edit.author): edit for edit in in_order}
+    old = stored.headers
+    for at in np.flatnonzero(old.among(np.array(list(by_id))) & stored.present).tolist():
+        before = old.message(at)
+        edit = by_id.get(before.id) or by_time.get((before.id >> TIME_SHIFT, before.author))
+        if edit and edit.edited > before.edited and not _was_imported_as(stored, at, edit):
+            yield at, edit
 
 
 def _was_imported_as(stored: Stored, at: int, edit: Message) -> bool:

@@ -96,6 +96,10 @@ class Channel:
         return not (self.seal or self.is_open or is_out_of_sight)
 
 
+_WITH_PRIVATE_THREADS = f"""server = :server
+    AND (id = :channel OR (parent = :channel AND kind = '{Kind.PRIVATE_THREAD}'))"""
+
+
 @lru_cache(maxsize=1024)
 def _readers(stored: str) -> Readers:
     return msgspec.json.decode(stored, type=Readers)
@@ -116,6 +120,12 @@ def get(store: Store, channel: int) -> Channel | None:
 def every(store: Store) -> dict[int, Channel]:
     rows = store.db.execute("SELECT * FROM channels WHERE server = ?", (store.server,))
     return {channel.id: channel for channel in map(_channel, rows.fetchall())}
+
+
+def with_private_threads(store: Store, channel: int) -> list[Channel]:
+    query = f"SELECT * FROM channels WHERE {_WITH_PRIVATE_THREADS}"
+    rows = store.db.execute(query, {"server": store.server, "channel": channel})
+    return list(map(_channel, rows.fetchall()))
 
 
 def active(store: Store) -> dict[int, Channel]:
@@ -150,8 +160,5 @@ def mark_heard(store: Store, channel: int, message: int) -> None:
 
 def drop(store: Store, channel: int) -> None:
     """Remove a channel together with its private threads."""
-    store.db.execute(
-        """DELETE FROM channels WHERE server = :server
-           AND (id = :channel OR (parent = :channel AND kind = :thread))""",
-        {"server": store.server, "channel": channel, "thread": Kind.PRIVATE_THREAD},
-    )
+    query = f"DELETE FROM channels WHERE {_WITH_PRIVATE_THREADS}"
+    store.db.execute(query, {"server": store.server, "channel": channel})

@@ -52,16 +52,26 @@ def publish(store: Store, import_id: int) -> None:
     store.untidy = True
 
 
+def to_unlearn_from(store: Store, first: int, last: int) -> list[Stored]:
+    """All that may hold messages with ids in a range, in any source or file that is being read.
+
+    A damaged volume that may hold one is discarded whole, since nobody can tell what it holds.
+    """
+    damaged = shelf.volumes(store, None, State.DAMAGED)
+    discard(store, [each for each in damaged if each.may_hold(first, last)])
+    return shelf.holding(store, None, first, last, staged=True)
+
+
 def drop(store: Store, stored: Stored, unwanted: Mask) -> int:
     """Take messages out of use. Returns how many of them were in use."""
     present = stored.present
     if not (unwanted := unwanted & present).any():
         return 0
     kept = present & ~unwanted
+    stored.dropped = np.packbits(~kept).tobytes()  # the caller may drop more from it
     if isinstance(stored, Tail):
         _write_tail(store, stored.source, list(compress(stored.waiting, kept)))
     elif isinstance(stored, Shelved):
-        stored.dropped = np.packbits(~kept).tobytes()
         query = "UPDATE volumes SET dropped = ? WHERE id = ?"
         store.db.execute(query, (stored.dropped, stored.entry.id))
     store.unlearned = True
@@ -106,7 +116,7 @@ def wipe(store: Store) -> bool:
             _delete(store, volume)
             return True
     for volume in found:
-        if volume.dropped and volume.entry.state != State.DAMAGED:
+        if volume.dropped:
             _rewrite(store, volume)
             return True
     return False
@@ -125,44 +135,55 @@ def size(store: Store) -> int:
 
 def damage_in(stored: Stored) -> Damaged | None:
     """None if it can be read, and its counts are what its records add up to."""
-    try:
-        if isinstance(stored, Tail) and not stored.waiting:
-            return Damaged(stored.source)
-        if isinstance(stored, Shelved) and not _is_counted_rightly(stored):
-            return Damaged(stored.source, stored.entry.id)
-    except Damaged as damage:
-        return damage
+    if isinstance(stored, Tail) and not stored.is_readable:
+        return Damaged(stored.source)
+    if isinstance(stored, Shelved) and not _is_counted_rightly(stored):
+        return Damaged(stored.source, stored.entry.id)
     return None
 
 
 def _is_counted_rightly(volume: Shelved) -> bool:
-    fresh = _recounted(volume)
-    totals = volume.messages, volume.lines, volume.tokens
-    return totals == (fresh.messages, fresh.lines, fresh.tokens) and all(
-        bytes(volume.contents(kind)) == blobs.pack(fresh.part(kind)) for kind in COUNTS
-    )
+    try:
+        fresh = _recounted(volume)
+        totals = volume.messages, volume.lines, volume.tokens
+        return totals == (fresh.messages, fresh.lines, fresh.tokens) and all(
+            bytes(volume.contents(kind)) == blobs.pack(fresh.part(kind)) for kind in COUNTS
+        )
+    except Damaged:
+        return False
 
 
 def mend(store: Store, damage: Damaged) -> None:
     """Count a volume again from its records. If those are damaged, set it aside."""
     if not damage.volume:
-        log.error("The newest messages of server %d are damaged, and are lost.", store.server)
-        _write_tail(store, damage.source, [])
+        _mend_tail(store, damage.source)
     for volume in shelf.volumes(store, damage.source, State.SHELVED, State.STAGED):
-        if volume.entry.id != damage.volume:
-            continue
-        try:
-            fresh = _recounted(volume)
-        except Damaged:
-            log.error(
-                "%d messages of server %d are damaged, and are set aside. A backfill, a new "
-                "import or a backup brings them back.",
-                *(volume.messages, store.server),
-            )
-            _set_state(store, volume, State.DAMAGED)
+        if volume.entry.id == damage.volume:
+            _mend_volume(store, volume)
+
+
+def _mend_tail(store: Store, source: int) -> None:
+    if not shelf.tail(store, source).is_readable:  # another write may have mended it meanwhile
+        log.error("The newest messages of server %d are damaged, and are lost.", store.server)
+        _write_tail(store, source, [])
+
+
+def _mend_volume(store: Store, volume: Shelved) -> None:
+    try:
+        fresh = _recounted(volume)
+    except Damaged:
+        log.error(
+            "%d messages of server %d are damaged, and are set aside. A backfill, a new "
+            "import or a backup brings them back.",
+            *(volume.messages, store.server),
+        )
+        if volume.dropped:  # those cannot be wiped by themselves
+            discard(store, [volume])
         else:
-            log.warning("Counts of server %d were damaged, and are made anew.", store.server)
-            _replace(store, volume, making.excerpt(fresh, volume.present))
+            _set_state(store, volume, State.DAMAGED)
+    else:
+        log.warning("Counts of server %d were damaged, and are made anew.", store.server)
+        _replace(store, volume, making.excerpt(fresh, volume.present))
 
 
 def _recounted(volume: Shelved) -> Volume:

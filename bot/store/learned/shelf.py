@@ -102,6 +102,13 @@ class Stored(_Remembered):
         bits = np.unpackbits(np.frombuffer(self.dropped, np.uint8), count=len(self.headers))
         return ~bits.view(np.bool_)
 
+    @property
+    def present_messages(self) -> int:
+        """Those that have words."""
+        if not self.dropped:
+            return self.messages
+        return int(np.count_nonzero(self.headers.lines[self.present]))
+
     def heard(
         self, is_heard: Callable[[Origin], bool] = lambda _: True, author: int = 0
     ) -> Volume | None:
@@ -169,6 +176,13 @@ class Tail(Stored):
             return [] if self._blob is None else _MESSAGES.decode(blobs.unwrap(self._blob))
         except blobs.Unreadable:
             raise Damaged(self.source) from None
+
+    @property
+    def is_readable(self) -> bool:
+        try:
+            return self._blob is None or bool(self.waiting)
+        except Damaged:
+            return False
 
     @cached_property
     def _tokenized(self) -> Volume:
