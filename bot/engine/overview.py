@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from bot.engine.usecase import reads
 from bot.store import roster, scans, servers
 from bot.store.chosen import channels
@@ -38,15 +36,9 @@ def known_servers(store: Store) -> dict[int, Known]:
 @reads
 def holdings(store: Store) -> Holdings:
     return Holdings(
-        sum(map(_messages, shelf.holding(store))),
+        sum(stored.present_messages for stored in shelf.holding(store)),
         ledger.size(store),
         sum(bool(channel.learning_since) for channel in channels.active(store).values()),
         len({scan.channel for scan in scans.every(store) if not scan.done}),
         servers.left_at(store),
     )
-
-
-def _messages(stored: shelf.Stored) -> int:
-    if stored.dropped:
-        return int(np.count_nonzero(stored.headers.lines[stored.present]))
-    return stored.messages

@@ -130,9 +130,9 @@ def import_file(
             report.skipped += reading.skipped
             shares = staging.Shares(places.homes, places.said_to_be_shared, file.share)
             if begun:
-                twice = caller.call(staging.finish, server, begun, report.learned, shares)
-                report.number, report.learned = begun.id, report.learned - twice
-                report.skipped += Counter({admission.KNOWN: twice})
+                left_out = caller.call(staging.finish, server, begun, report.learned, shares)
+                report.number, report.learned = begun.id, report.learned - left_out.total()
+                report.skipped += left_out
         except BaseException:
             if begun:
                 with suppress(BabbleError):  # it is then found abandoned later

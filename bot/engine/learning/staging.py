@@ -1,7 +1,8 @@
 """The transactions of an import. Its volumes are staged one by one, and come into use together."""
 
 import time
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from bot.store.chosen import channels
 from bot.store.chosen.channels import Kind
 from bot.store.learned import imports, ledger, shelf, sources
 from bot.store.learned.imports import Import
-from bot.store.learned.shelf import Stored
+from bot.store.learned.shelf import Shelved
 from bot.store.scope import Store
 from bot.volumes import making
 from bot.volumes.volume import Volume
@@ -134,25 +135,33 @@ def _touch(store: Store, begun: Import) -> None:
 
 
 @writes
-def finish(store: Store, begun: Import, staged_messages: int, shares: Shares) -> int:
-    """Bring the file into use. Returns how many of its messages turned out to be known."""
+def finish(store: Store, begun: Import, staged_messages: int, shares: Shares) -> Counter[str]:
+    """Bring the file into use. Returns how many of its messages were left out after all."""
     _touch(store, begun)
-    # The file may hold a message twice, and the bot may have learned one since it was staged.
-    others: list[Stored] = shelf.holding(store, begun.source)
-    known = 0
-    for volume in imports.staged(store, begun):
+    staged = imports.staged(store, begun)
+    allowed = sum(volume.present_messages for volume in staged)
+    _drop_repeats(store, begun.source, staged)
+    learned = sum(volume.present_messages for volume in staged)
+    ledger.publish(store, begun.id)
+    imports.share(store, begun.id, shares.said_to_be_shared, chosen=False)
+    imports.share(store, begun.id, _chosen_homes(store, shares), chosen=True)
+    imports.end(store, begun, learned)
+    return Counter(
+        {admission.FORGOTTEN: staged_messages - allowed, admission.KNOWN: allowed - learned}
+    )
+
+
+def _drop_repeats(store: Store, source: int, staged: Sequence[Shelved]) -> None:
+    """The file may hold a message twice, and the bot may have learned one since it was staged."""
+    others = shelf.holding(store, source)
+    for volume in staged:
         verdict = Verdict(volume.present)
         span = admission.span(volume.entry.first_id, volume.entry.last_id)
         near = [each for each in others if each.may_hold(*span)]
         admission.compare(verdict, volume.headers, volume.message, near)
         verdict.drop_outdated(store)
-        known += ledger.drop(store, volume, ~verdict.admitted)
+        ledger.drop(store, volume, ~verdict.admitted)
         others.append(volume)
-    ledger.publish(store, begun.id)
-    imports.share(store, begun.id, shares.said_to_be_shared, chosen=False)
-    imports.share(store, begun.id, _chosen_homes(store, shares), chosen=True)
-    imports.end(store, begun, max(0, staged_messages - known))
-    return min(known, staged_messages)
 
 
 def _chosen_homes(store: Store, shares: Shares) -> list[int]:
