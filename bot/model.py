@@ -12,6 +12,7 @@ SERVER, LYRICS = "server", "lyrics"  # the two sources that are always there
 EARLIEST, LATEST = -(1 << 63), (1 << 63) - 1  # the range of ids
 _DISCORD_EPOCH = 1_420_070_400
 TIME_SHIFT = 22  # a Discord id is its millisecond, followed by this many bits
+ID_SECOND = 1000 << TIME_SHIFT  # a second, as a difference of ids
 TIMED = 0x3FF000  # the bits that mark a timed id
 
 
@@ -83,6 +84,11 @@ class Origin(NamedTuple):
     @property
     def home(self) -> int:
         return self.thread if self.private_thread else self.channel
+
+    @property
+    def within(self) -> tuple[int, int]:
+        """A message in a thread is within its channel too."""
+        return self.channel, self.thread
 
 
 class Token(NamedTuple):

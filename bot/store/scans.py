@@ -1,4 +1,4 @@
-"""Stretches of history that are still to be read, kept so that reading survives a restart."""
+"""History that is still to be read, kept so that reading survives a restart."""
 
 from dataclasses import astuple, dataclass
 
@@ -21,6 +21,11 @@ class Scan:
     seen: int = 0
 
     @property
+    def key(self) -> tuple[int, ...]:
+        """What stays the same while it is read."""
+        return self.channel, self.thread, self.backfill, self.oldest, self.newest
+
+    @property
     def place(self) -> int:
         return self.thread or self.channel
 
@@ -38,7 +43,7 @@ def save(store: Store, scan: Scan) -> None:
 def is_current(store: Store, scan: Scan) -> bool:
     """False if the scan has been cancelled or planned anew since it was read."""
     query = f"SELECT 1 FROM scans WHERE {_SAME} AND cursor = ?"
-    return bool(number(store.db, query, store.server, *astuple(scan)[:6]))
+    return bool(number(store.db, query, store.server, *scan.key, scan.cursor))
 
 
 def every(store: Store) -> list[Scan]:
@@ -60,7 +65,7 @@ def servers_waiting(db: Db) -> list[int]:
 
 
 def drop(store: Store, scan: Scan) -> None:
-    store.db.execute(f"DELETE FROM scans WHERE {_SAME}", (store.server, *astuple(scan)[:5]))
+    store.db.execute(f"DELETE FROM scans WHERE {_SAME}", (store.server, *scan.key))
 
 
 def skip_to(store: Store, now: int) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import msgspec
 import numpy as np
 
-from bot.model import TIME_SHIFT, Message, id_at
+from bot.model import ID_SECOND, TIME_SHIFT, Message, id_at
 from bot.store.chosen import consent
 from bot.store.learned import ledger, shelf
 from bot.store.learned.shelf import Stored
@@ -21,7 +21,6 @@ from bot.volumes.vocabulary import Mask
 KNOWN, FORGOTTEN = "already learned", "forgotten or opted out"
 PAUSED, WORDLESS, COMMANDS = "said while learning was off", "nothing to learn", "bot commands"
 
-_SECOND = 1000 << TIME_SHIFT  # as a difference of ids
 _TWIN_LIKENESS = 0.5  # the share of their words that two forms of one message have in common
 
 
@@ -74,7 +73,7 @@ def judge(store: Store, source: int, new: Headers, message_at: Callable[[int], M
 
 def span(first: int, last: int) -> tuple[int, int]:
     """The ids under which the messages of a range may be stored, since an id may be timed."""
-    return (first - _SECOND, last + _SECOND) if last > 0 else (first, last)
+    return (first - ID_SECOND, last + ID_SECOND) if last > 0 else (first, last)
 
 
 def compare(
@@ -132,15 +131,13 @@ def _twins(
 
     They have one author, place and second, and mostly the same words: an export respells mentions.
     """
-
     old, pairs = stored.headers, []
-    near = np.isin(old.id // _SECOND, new.id // _SECOND) & stored.present
+    our_seconds, their_seconds = new.id // ID_SECOND, old.id // ID_SECOND
+    near = np.isin(their_seconds, our_seconds) & stored.present
     candidates = defaultdict(list)
     for their in np.flatnonzero(near).tolist():
         candidates[_occasion(old.message(their))].append(their)
-    for our in np.flatnonzero(
-        wanted & np.isin(new.id // _SECOND, old.id[near] // _SECOND)
-    ).tolist():
+    for our in np.flatnonzero(wanted & np.isin(our_seconds, their_seconds[near])).tolist():
         message = message_at(our)
         theirs = candidates[_occasion(message)]
         likeness = {
@@ -155,7 +152,7 @@ def _twins(
 
 
 def _occasion(message: Message) -> tuple[int, int, int]:
-    return message.author, message.thread or message.channel, message.id // _SECOND
+    return message.author, message.thread or message.channel, message.id // ID_SECOND
 
 
 def _likeness(one: str, other: str) -> float:

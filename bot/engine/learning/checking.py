@@ -147,4 +147,4 @@ def _id_of(place: Place | Origin) -> int:
 
 
 def _last_id(stored: Stored) -> int:
-    return stored.entry.last_id if isinstance(stored, Shelved) else LATEST
+    return stored.row.last_id if isinstance(stored, Shelved) else LATEST

@@ -9,7 +9,7 @@ from bot.engine.learning import admission
 from bot.engine.learning.moments import moment_id
 from bot.engine.usecase import erases, reads
 from bot.errors import BabbleError
-from bot.model import EARLIEST, LATEST, TIME_SHIFT
+from bot.model import EARLIEST, ID_SECOND, LATEST
 from bot.store import scans
 from bot.store.chosen import channels, consent, defaults, schedules, speaking_places
 from bot.store.chosen.consent import Rule
@@ -17,8 +17,6 @@ from bot.store.learned import imports, ledger, shelf, sources
 from bot.store.scope import Store
 from bot.volumes.records import Headers
 from bot.volumes.vocabulary import Mask, Numbers
-
-_SECOND = 1000 << TIME_SHIFT  # as a difference of ids
 
 
 @dataclass
@@ -31,9 +29,9 @@ class Selection:
     def add(self, headers: Headers, chosen: Numbers) -> None:
         self.ids.update(headers.id[chosen].tolist())
         for message in map(headers.message, chosen[headers.timed[chosen]].tolist()):
-            first = message.id - message.id % _SECOND
+            first = message.id - message.id % ID_SECOND
             place = message.thread or message.channel
-            self.twins.add(Rule(message.author, place, first, first + _SECOND - 1))
+            self.twins.add(Rule(message.author, place, first, first + ID_SECOND - 1))
 
 
 def rule_for(author: int, channel: int, since: str | None, until: str | None, now: int) -> Rule:

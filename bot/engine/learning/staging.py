@@ -156,7 +156,7 @@ def _drop_repeats(store: Store, source: int, staged: Sequence[Shelved]) -> None:
     others = shelf.holding(store, source)
     for volume in staged:
         verdict = Verdict(volume.present)
-        span = admission.span(volume.entry.first_id, volume.entry.last_id)
+        span = admission.span(volume.row.first_id, volume.row.last_id)
         near = [each for each in others if each.may_hold(*span)]
         admission.compare(verdict, volume.headers, volume.message, near)
         verdict.drop_outdated(store)
@@ -166,12 +166,13 @@ def _drop_repeats(store: Store, source: int, staged: Sequence[Shelved]) -> None:
 
 def _chosen_homes(store: Store, shares: Shares) -> list[int]:
     """Sharing is kept only where it is a choice, so that it cannot come into force later."""
-    known = channels.every(store) if shares.chosen else {}
+    if not shares.chosen:
+        return []
+    known = channels.every(store)
     return [
         home
         for home, channel in shares.homes
-        if shares.chosen
-        and not (channel in known and known[channel].seal)
+        if not (channel in known and known[channel].seal)
         and (home not in known or known[home].can_be_shared)
     ]
 
@@ -179,12 +180,14 @@ def _chosen_homes(store: Store, shares: Shares) -> list[int]:
 @reads
 def count_unshared(store: Store, number: int, shares: Shares) -> int:
     is_heard, chosen = hearing.audible(store, TERMINAL), set(_chosen_homes(store, shares))
-    return sum(
-        not is_heard(Origin(channel, home if home != channel else 0, home != channel, number, True))
-        for home, channel in shares.homes
-        if home not in chosen
-        and (home not in shares.said_to_be_shared or channels.get(store, home))
-    )
+
+    def is_shared(home: int, channel: int) -> bool:
+        if home in chosen or (home in shares.said_to_be_shared and not channels.get(store, home)):
+            return True
+        is_private = home != channel
+        return is_heard(Origin(channel, home if is_private else 0, is_private, number, past=True))
+
+    return sum(not is_shared(home, channel) for home, channel in shares.homes)
 
 
 @erases

@@ -26,7 +26,7 @@ def apply(store: Store, later: Later) -> tuple[int, bool]:
     """Returns how many messages have been forgotten since, and whether choices may be lost."""
     if later.edits:  # first, since a channel that is off by now would not take the new wording
         learn.follow_edits(store, later.edits)
-    old_rules, old_channels = choices.rules(store), channels.every(store)
+    old_rules, old_channels = consent.rules(store), channels.every(store)
     muted_until = servers.muted_until(store)
     for table, rows in later.rows.items():
         if later.is_whole and table not in _ONLY_ADDED_TO:

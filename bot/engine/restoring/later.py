@@ -11,7 +11,7 @@ from bot.engine.running import steps
 from bot.engine.usecase import reads
 from bot.model import Message
 from bot.store import roster, scans
-from bot.store.chosen import channels, choices
+from bot.store.chosen import channels, choices, consent
 from bot.store.chosen.consent import Rule
 from bot.store.learned import shelf
 from bot.store.learned.shelf import State, Stored
@@ -80,7 +80,7 @@ def gather(store: Store, backup: Standpoint, is_trusted: bool) -> Later:
     later.rows = {table: read(partial(choices.rows, table=table), []) for table in choices.TABLES}
     if salvage(store, channels.every) is None:
         later.rows["channels"], later.is_damaged = [], True
-    later.rules = read(choices.rules, set())
+    later.rules = read(consent.rules, set())
     later.shares = read(choices.shares, {})
     later.scans = read(scans.every, [])
     goes_on = read(partial(_goes_on_from, backup=backup), False)

@@ -3,16 +3,13 @@
 from typing import Any
 
 from bot.store import servers
-from bot.store.chosen.consent import Rule
 from bot.store.scope import Store
 
 Rows = list[tuple[Any, ...]]
 Shares = dict[tuple[str, str], Rows]  # by the corpus and the digest of an imported file
 
-_PROGRESS = (
-    "scans",
-    "checks",
-)  # no choices: they tell how far one database has come with its own text
+# These are no choices: they tell how far one database has come with its own text.
+_PROGRESS = ("scans", "checks")
 # Each with the column that names the server
 TABLES = {"servers": "id"} | {each: "server" for each in servers.SETTINGS if each not in _PROGRESS}
 _FILES = """SELECT imports.id, name, digest FROM imports JOIN sources ON sources.id = source
@@ -42,11 +39,6 @@ def add(store: Store, table: str, new: Rows) -> None:
     if missing := [row for row in new if row not in known]:
         marks = ",".join("?" * len(missing[0]))
         store.db.executemany(f"REPLACE INTO {table} VALUES ({marks})", missing)
-
-
-def rules(store: Store) -> set[Rule]:
-    query = "SELECT author, channel, first, last FROM forget_rules WHERE server = ?"
-    return {Rule(*row) for row in store.db.execute(query, (store.server,))}
 
 
 def shares(store: Store) -> Shares:

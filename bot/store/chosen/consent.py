@@ -29,7 +29,7 @@ class Rule:
         if self.author:
             covered &= headers.author == self.author
         if self.channel:
-            covered &= headers.having(lambda origin: self.channel in origin[:2])
+            covered &= headers.having(lambda origin: self.channel in origin.within)
         return covered
 
     def of_stored(self) -> "Rule":
@@ -46,6 +46,13 @@ def add_rule(store: Store, rule: Rule, *, lasting: bool) -> None:
     )
 
 
+def rules(store: Store, first: int = EARLIEST, last: int = LATEST) -> set[Rule]:
+    """Those that may cover messages with ids in a range."""
+    query = """SELECT author, channel, first, last FROM forget_rules
+               WHERE server = ? AND last >= ? AND first <= ?"""
+    return {Rule(*row) for row in store.db.execute(query, (store.server, first, last))}
+
+
 def mark_forgotten(store: Store, ids: Iterable[int], *, lasting: bool) -> None:
     store.db.executemany(
         """INSERT INTO forgotten_messages VALUES (?, ?, ?)
@@ -56,17 +63,16 @@ def mark_forgotten(store: Store, ids: Iterable[int], *, lasting: bool) -> None:
 
 def forgotten(store: Store, headers: Headers) -> Mask:
     """The messages that were forgotten one by one, or that a rule covers."""
-    first, last = int(headers.id.min()), int(headers.id.max())
-    span = store.server, first & ~_WITHIN_A_MILLISECOND, last | _WITHIN_A_MILLISECOND
+    first = int(headers.id.min()) & ~_WITHIN_A_MILLISECOND  # since an id may be timed
+    last = int(headers.id.max()) | _WITHIN_A_MILLISECOND
     query = "SELECT id FROM forgotten_messages WHERE server = ? AND id BETWEEN ? AND ?"
-    ids = store.db.execute(query, span).fetchall()
+    ids = store.db.execute(query, (store.server, first, last)).fetchall()
     found = headers.among(np.array(ids).ravel()) if ids else np.zeros(len(headers), np.bool_)
 
-    query = "SELECT * FROM forget_rules WHERE server = ? AND last >= ? AND first <= ?"
-    if rules := [Rule(*row[1:-1]) for row in store.db.execute(query, span).fetchall()]:
+    if possible := rules(store, first, last):
         authors = {0, *headers.author.tolist()}
-        places = {0, *(place for origin in headers.origins for place in origin[:2])}
-        for rule in rules:
+        places = {0, *(place for origin in headers.origins for place in origin.within)}
+        for rule in possible:
             if rule.author in authors and rule.channel in places:
                 found |= rule.covers(headers)
     return found

@@ -83,7 +83,7 @@ def touch(store: Store, begun: Import, now: int) -> bool:
 
 def staged(store: Store, begun: Import) -> list[Shelved]:
     found = shelf.volumes(store, begun.source, State.STAGED)
-    return [volume for volume in found if volume.entry.import_id == begun.id]
+    return [volume for volume in found if volume.row.import_id == begun.id]
 
 
 def end(store: Store, begun: Import, added: int) -> None:

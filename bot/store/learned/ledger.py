@@ -73,7 +73,7 @@ def drop(store: Store, stored: Stored, unwanted: Mask) -> int:
         _write_tail(store, stored.source, list(compress(stored.waiting, kept)))
     elif isinstance(stored, Shelved):
         query = "UPDATE volumes SET dropped = ? WHERE id = ?"
-        store.db.execute(query, (stored.dropped, stored.entry.id))
+        store.db.execute(query, (stored.dropped, stored.row.id))
     store.unlearned = True
     return int(np.count_nonzero(unwanted))
 
@@ -92,14 +92,14 @@ def discard_source(store: Store, source: int) -> None:
 
 def tidy(store: Store) -> None:
     """Fold one tail or merge two volumes, if that is due."""
-    before: dict[int, list[Shelved]] = {}
+    by_source: dict[int, list[Shelved]] = {}
     for stored in shelf.holding(store):
         if isinstance(stored, Shelved):
-            before.setdefault(stored.source, []).append(stored)
+            by_source.setdefault(stored.source, []).append(stored)
         elif isinstance(stored, Tail) and len(msgspec.msgpack.encode(stored.waiting)) > TAIL_BYTES:
             _fold(store, stored)
             return
-    for volumes in before.values():
+    for volumes in by_source.values():
         for later, earlier in pairwise(reversed(volumes)):
             fits = earlier.tokens + later.tokens <= making.MOST_TOKENS
             if fits and earlier.tokens <= _MERGE_RATIO * later.tokens:
@@ -112,7 +112,7 @@ def wipe(store: Store) -> bool:
     """Remove one volume's unlearned text from the database. False if none is left."""
     found = shelf.volumes(store, None, *State)
     for volume in found:
-        if volume.entry.state == State.DISCARDED:
+        if volume.row.state == State.DISCARDED:
             _delete(store, volume)
             return True
     for volume in found:
@@ -138,7 +138,7 @@ def damage_in(stored: Stored) -> Damaged | None:
     if isinstance(stored, Tail) and not stored.is_readable:
         return Damaged(stored.source)
     if isinstance(stored, Shelved) and not _is_counted_rightly(stored):
-        return Damaged(stored.source, stored.entry.id)
+        return Damaged(stored.source, stored.row.id)
     return None
 
 
@@ -158,7 +158,7 @@ def mend(store: Store, damage: Damaged) -> None:
     if not damage.volume:
         _mend_tail(store, damage.source)
     for volume in shelf.volumes(store, damage.source, State.SHELVED, State.STAGED):
-        if volume.entry.id == damage.volume:
+        if volume.row.id == damage.volume:
             _mend_volume(store, volume)
 
 
@@ -217,10 +217,10 @@ def _rewrite(store: Store, first: Shelved, *others: Shelved) -> None:
 
 
 def _replace(store: Store, old: Shelved, *new: Volume) -> None:
-    volume, entry = making.merged(new), old.entry
+    volume = making.merged(new)
     _delete(store, old)
     if len(volume.headers):
-        _write(store, entry.id, entry.source, State(entry.state), entry.import_id, volume)
+        _write(store, old.row.id, old.source, State(old.row.state), old.row.import_id, volume)
 
 
 def _write(
@@ -239,9 +239,9 @@ def _write(
 
 
 def _set_state(store: Store, volume: Shelved, state: State) -> None:
-    store.db.execute("UPDATE volumes SET state = ? WHERE id = ?", (state, volume.entry.id))
+    store.db.execute("UPDATE volumes SET state = ? WHERE id = ?", (state, volume.row.id))
 
 
 def _delete(store: Store, volume: Shelved) -> None:
-    store.db.execute("DELETE FROM parts WHERE volume = ?", (volume.entry.id,))
-    store.db.execute("DELETE FROM volumes WHERE id = ?", (volume.entry.id,))
+    store.db.execute("DELETE FROM parts WHERE volume = ?", (volume.row.id,))
+    store.db.execute("DELETE FROM volumes WHERE id = ?", (volume.row.id,))

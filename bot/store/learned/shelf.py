@@ -41,8 +41,8 @@ class Damaged(StoreError):
         self.source, self.volume = source, volume
 
 
-class Entry(NamedTuple):
-    """A row of `volumes`."""
+class Row(NamedTuple):
+    """Of the table `volumes`."""
 
     id: int
     server: int
@@ -122,40 +122,40 @@ class Stored(_Remembered):
 
 
 class Shelved(Stored):
-    def __init__(self, store: Store, entry: Entry) -> None:
-        super().__init__(store, entry.id, entry.stamp)
-        self.entry, self.source, self.dropped = entry, entry.source, entry.dropped
+    def __init__(self, store: Store, row: Row) -> None:
+        super().__init__(store, row.id, row.stamp)
+        self.row, self.source, self.dropped = row, row.source, row.dropped
 
     @property
     def origins(self) -> Sequence[Origin]:
-        listed = self.entry.origins
+        listed = self.row.origins
         return self.store.recall(
             (self.slot, "origins"), listed, lambda: (_ORIGINS.decode(listed), 5 * len(listed))
         )
 
     @property
     def messages(self) -> int:
-        return self.entry.messages
+        return self.row.messages
 
     @property
     def lines(self) -> int:
-        return self.entry.lines
+        return self.row.lines
 
     @property
     def tokens(self) -> int:
-        return self.entry.tokens
+        return self.row.tokens
 
     def may_hold(self, first: int, last: int) -> bool:
-        return self.entry.first_id <= last and first <= self.entry.last_id
+        return self.row.first_id <= last and first <= self.row.last_id
 
     def contents(self, kind: type[Any]) -> memoryview:
         """A part as it is in the file."""
         query = "SELECT data FROM parts WHERE volume = ? AND name = ?"
-        row = self.store.db.execute(query, (self.entry.id, kind.__name__)).fetchone()
+        row = self.store.db.execute(query, (self.row.id, kind.__name__)).fetchone()
         try:
             return blobs.unwrap(row[0] if row else b"")
         except blobs.Unreadable:
-            raise Damaged(self.source, self.entry.id) from None
+            raise Damaged(self.source, self.row.id) from None
 
     def _make(self, kind: type[Any]) -> Any:
         if kind in (*RECORDS, *COUNTS):
@@ -237,8 +237,8 @@ class _Excerpt(_Remembered):
 def volumes(store: Store, source: int | None = None, *states: State) -> list[Shelved]:
     """A source's volumes, or all the server's, oldest first. By default, those that are in use."""
     query = "SELECT * FROM volumes WHERE server = ? AND source = coalesce(?, source) ORDER BY id"
-    entries = map(Entry._make, store.db.execute(query, (store.server, source)).fetchall())
-    return [Shelved(store, each) for each in entries if each.state in (states or [State.SHELVED])]
+    rows = map(Row._make, store.db.execute(query, (store.server, source)).fetchall())
+    return [Shelved(store, each) for each in rows if each.state in (states or [State.SHELVED])]
 
 
 def tail(store: Store, source: int) -> Tail:
