@@ -30,7 +30,7 @@ def read(shape: Shape, sample: list[Any]) -> Contents:
             # Looking through the file costs less than remembering ids that nothing answers.
             has_answers = shape.fields.label and source.holds(_REPLY)
             labels = Labels() if has_answers else None
-            messages = records.messages(found, source.first_id, source.skipped, labels)
+            messages = records.messages(found, source.first_id, source, labels)
             return Contents(shape.format, shape.style, messages)
     return shape.contents(chain.from_iterable(starmap(lines.items, source.batches())), lines.bad)
 

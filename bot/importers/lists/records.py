@@ -1,12 +1,11 @@
 """The record that every list is brought to, and the message made from it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import msgspec
 
-from bot.importers.source import NO_TEXT
+from bot.importers.source import NO_TEXT, Source
 from bot.model import Message, author_id, stand_in_id
 
 _LEAST_DISCORD_ID = 1 << 40
@@ -73,15 +72,17 @@ def hashed_id(given: object, author: int, text: str) -> int:
 
 
 def messages(
-    records: Iterable[Record], first_id: int, skipped: Counter[str], labels: Labels | None = None
+    records: Iterable[Record], first_id: int, source: Source, labels: Labels | None = None
 ) -> Iterator[Message]:
     """Without `labels`, an answer can name only an id that is kept."""
     place = lru_cache(maxsize=1 << 12)(integer)
     for id_, record in enumerate(records, first_id):
         text = record.text
         if not text or text.isspace():
-            skipped[NO_TEXT] += 1
+            source.skipped[NO_TEXT] += 1
             continue
+        if record.private_thread and not place(record.thread):  # it would pass for public text
+            raise source.bad("a message is from a private thread, but gives no id as its thread.")
         author, given, answered = author_of(record.author), record.id, record.reply_to
         if given is not None and given != "" and not (id_ := kept_id(given)):
             id_ = hashed_id(given, author, text)

@@ -41,7 +41,7 @@ class Shape:
         posts = self._songs(items) if self.holds_songs else self._posts(items)
         posts = _placed(posts, bad)
         ordered = self._linked(_oldest_first(posts) if self.time else posts)
-        messages = records.messages(ordered, self.first_id, self.source.skipped)
+        messages = records.messages(ordered, self.first_id, self.source)
         return Contents(self.format, self.style, messages, self.exported is not None)
 
     def _posts(self, items: Iterable[object]) -> Iterator[_Post]:
