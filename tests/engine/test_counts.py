@@ -19,7 +19,7 @@ from bot.store.database.connection import writing
 from bot.store.learned import ledger, shelf
 from bot.text.commands import is_command
 from bot.text.tokens import tokenize, untokenize
-from bot.volumes import making
+from bot.volumes import lexicon, making
 from tests.engine.helpers import (
     assert_counted_rightly,
     counted_afresh,
@@ -246,3 +246,9 @@ def test_a_volume_may_have_more_keys_than_two_bytes_can_number():
     assert exported(session, 0) == messages
     assert len(everything(session)[0].vocabulary.keys) > 1 << 16
     assert_counted_rightly(session)
+
+
+def test_an_excerpt_lists_none_of_the_words_that_it_leaves_out():
+    session = teach(taught(["walnut wafer"]), ["walrus"], author=5)
+    excerpt = shelf.heard(session.store(0), None, author=5)
+    assert lexicon.starting_with(excerpt, "wa", 10) == ["walrus"]

@@ -9,7 +9,7 @@ from bot.engine.learning import forget, learn
 from bot.engine.running.session import Session
 from bot.engine.usecase import writes
 from bot.model import Message
-from bot.store.database.connection import Location, number
+from bot.store.database.connection import Location, number, writing
 from bot.store.learned import ledger
 from bot.store.opening import connect
 from tests.engine.helpers import exported, small_talk, teach
@@ -83,3 +83,11 @@ def test_words_lie_only_in_pages_that_sqlite_never_rearranges(session, tmp_path)
     pages = [data[start : start + size] for start in range(0, len(data), size)]
     # A table's page starts with its type, and an overflow page with the high byte of a number.
     assert {page[0] for page in pages if b"secret" in page} == {0}
+
+
+def test_counting_anew_does_not_bring_back_what_waits_to_be_wiped(session, secret):
+    with writing(session.db):
+        forget.messages_deleted(session.store(SERVER_ID), [secret], True)
+    ruin(session, "Uses")
+    assert operate.rebuild_counts(session, SERVER_ID) == 0
+    assert exported(session, SERVER_ID) == small_talk(1000)

@@ -274,6 +274,15 @@ async def test_what_another_program_forgets_is_not_spoken_from_memory(service, s
     assert await heard(service, A) == 0
 
 
+async def test_a_delete_empties_its_servers_share_of_the_memory(service):
+    kept = reads(lambda store, value: store.recall("slot", 1, lambda: (value, 0)))
+    send(service, A, ["walnut cake"])
+    for server in (A, B):
+        await service.call(kept, server, "old")
+    service.post(forget.messages_deleted, A, [FIRST], True)
+    assert [await service.call(kept, server, "new") for server in (A, B)] == ["new", "old"]
+
+
 def test_memory_stays_within_its_bound_and_keeps_nothing_that_was_forgotten():
     memory = Memory(100_000)
     for slot in range(50):

@@ -8,8 +8,9 @@ from bot.engine import audiences, privacy
 from bot.engine.learning import corpora, forget, importing, learn
 from bot.engine.speaking import explore
 from bot.engine.usecase import writes
+from bot.errors import BadFile
 from bot.model import SERVER, TERMINAL, Message, id_at, timed_id
-from bot.readers import Readers
+from bot.readers import Grant, Readers
 from bot.store.chosen import channels
 from bot.store.chosen.channels import Kind
 from bot.store.database.connection import writing
@@ -129,3 +130,27 @@ def test_each_delete_is_heard_of_before_any_wipe(session):
         with writing(session.db):  # as another program would, so that nothing kept is given up
             forget.messages_deleted(session.store(GUILD), [FIRST + at], True)
         assert heard(session) == 999 - at
+
+
+def test_an_edit_reaches_a_file_that_is_still_being_read(session, filler):
+    session.call(audiences.turn_off, GUILD, CHANNEL, FIRST + 5000)
+    add(
+        session,
+        [record(0, "old"), *filler],
+        lambda _: session.call(hear, GUILD, [said(0, "new", edited=1)]),
+    )
+    assert set(exported(session, GUILD)) == {"filler"}
+
+
+def test_a_files_word_that_a_channel_is_shared_holds_only_until_the_channel_is_known():
+    session = in_memory()
+    add(session, [record(0, "for staff only", shared=True)])
+    assert heard(session) == 1
+    session.call(audiences.observe, GUILD, [audiences.Sighting(CHANNEL, Readers(Grant()))])
+    assert heard(session) == 0
+
+
+def test_a_file_that_does_not_name_its_private_thread_is_refused(session):
+    with pytest.raises(BadFile, match="private thread"):
+        add(session, [record(0, "in the open"), record(1, "between us", private_thread=True)])
+    assert exported(session, GUILD) == []
