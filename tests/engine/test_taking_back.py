@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.engine import audiences, privacy
-from bot.engine.learning import corpora, forget, importing, learn
+from bot.engine.learning import checking, corpora, forget, importing, learn
 from bot.engine.speaking import explore
 from bot.engine.usecase import writes
 from bot.errors import BadFile
@@ -154,3 +154,18 @@ def test_a_file_that_does_not_name_its_private_thread_is_refused(session):
     with pytest.raises(BadFile, match="private thread"):
         add(session, [record(0, "in the open"), record(1, "between us", private_thread=True)])
     assert exported(session, GUILD) == []
+
+
+def test_of_two_copies_of_an_edit_the_one_with_its_words_counts(session):
+    session.call(hear, GUILD, [said(0, "old")])
+    session.call(writes(learn.follow_edits), GUILD, [said(0, text, edited=1) for text in ("a", "")])
+    assert exported(session, GUILD) == ["a"]
+
+
+def test_an_export_of_this_server_is_checked_for_what_was_deleted_since_it_was_made(session):
+    add(session, [record(0, "from elsewhere", channel=str(CHANNEL + 100))])
+    assert not session.call(checking.servers_in_turn, GUILD)
+    add(session, [record(1, "deleted since")])
+    span = session.call(checking.next_in_lap, GUILD, ())
+    session.call(checking.follow, GUILD, checking.Page(span, ()))
+    assert exported(session, GUILD) == ["from elsewhere"]

@@ -41,7 +41,7 @@ class Page:
 
 @writes
 def plan(store: Store) -> None:
-    """The bot has been away. Call this before catching up, whose messages need no check."""
+    """Begin a lap. After an absence, call this before catching up, which needs no check."""
     if sources.named(store):
         heard = (channel.heard_until for channel in channels.active(store).values())
         checks.plan(store, max(heard, default=0))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.engine.learning import admission, corpora
+from bot.engine.learning import admission, checking, corpora
 from bot.engine.learning.admission import Verdict
 from bot.engine.speaking import hearing
 from bot.engine.usecase import erases, reads, reads_at_length, writes
@@ -146,6 +146,8 @@ def finish(store: Store, begun: Import, staged_messages: int, shares: Shares) ->
     imports.share(store, begun.id, shares.said_to_be_shared, chosen=False)
     imports.share(store, begun.id, _chosen_homes(store, shares), chosen=True)
     imports.end(store, begun, learned)
+    if learned and any(channels.get(store, channel) for _, channel in shares.homes):
+        checking.plan(store)  # messages may have been deleted or edited since the file was made
     return Counter(
         {admission.FORGOTTEN: staged_messages - allowed, admission.KNOWN: allowed - learned}
     )
