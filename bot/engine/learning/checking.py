@@ -41,7 +41,7 @@ class Page:
 
 @writes
 def plan(store: Store) -> None:
-    """The bot has been away. Call this before catching up, whose messages need no check."""
+    """Begin a lap. After an absence, call this before catching up, which needs no check."""
     if sources.named(store):
         heard = (channel.heard_until for channel in channels.active(store).values())
         checks.plan(store, max(heard, default=0))
@@ -147,4 +147,4 @@ def _id_of(place: Place | Origin) -> int:
 
 
 def _last_id(stored: Stored) -> int:
-    return stored.entry.last_id if isinstance(stored, Shelved) else LATEST
+    return stored.row.last_id if isinstance(stored, Shelved) else LATEST

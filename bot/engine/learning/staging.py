@@ -1,12 +1,13 @@
 """The transactions of an import. Its volumes are staged one by one, and come into use together."""
 
 import time
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.engine.learning import admission, corpora
+from bot.engine.learning import admission, checking, corpora
 from bot.engine.learning.admission import Verdict
 from bot.engine.speaking import hearing
 from bot.engine.usecase import erases, reads, reads_at_length, writes
@@ -16,7 +17,7 @@ from bot.store.chosen import channels
 from bot.store.chosen.channels import Kind
 from bot.store.learned import imports, ledger, shelf, sources
 from bot.store.learned.imports import Import
-from bot.store.learned.shelf import Stored
+from bot.store.learned.shelf import Shelved
 from bot.store.scope import Store
 from bot.volumes import making
 from bot.volumes.volume import Volume
@@ -134,35 +135,46 @@ def _touch(store: Store, begun: Import) -> None:
 
 
 @writes
-def finish(store: Store, begun: Import, staged_messages: int, shares: Shares) -> int:
-    """Bring the file into use. Returns how many of its messages turned out to be known."""
+def finish(store: Store, begun: Import, staged_messages: int, shares: Shares) -> Counter[str]:
+    """Bring the file into use. Returns how many of its messages were left out after all."""
     _touch(store, begun)
-    # The file may hold a message twice, and the bot may have learned one since it was staged.
-    others: list[Stored] = shelf.holding(store, begun.source)
-    known = 0
-    for volume in imports.staged(store, begun):
-        verdict = Verdict(volume.present)
-        span = admission.span(volume.entry.first_id, volume.entry.last_id)
-        near = [each for each in others if each.may_hold(*span)]
-        admission.compare(verdict, volume.headers, volume.message, near)
-        verdict.drop_outdated(store)
-        known += ledger.drop(store, volume, ~verdict.admitted)
-        others.append(volume)
+    staged = imports.staged(store, begun)
+    allowed = sum(volume.present_messages for volume in staged)
+    _drop_repeats(store, begun.source, staged)
+    learned = sum(volume.present_messages for volume in staged)
     ledger.publish(store, begun.id)
     imports.share(store, begun.id, shares.said_to_be_shared, chosen=False)
     imports.share(store, begun.id, _chosen_homes(store, shares), chosen=True)
-    imports.end(store, begun, max(0, staged_messages - known))
-    return min(known, staged_messages)
+    imports.end(store, begun, learned)
+    if learned and any(channels.get(store, channel) for _, channel in shares.homes):
+        checking.plan(store)  # messages may have been deleted or edited since the file was made
+    return Counter(
+        {admission.FORGOTTEN: staged_messages - allowed, admission.KNOWN: allowed - learned}
+    )
+
+
+def _drop_repeats(store: Store, source: int, staged: Sequence[Shelved]) -> None:
+    """The file may hold a message twice, and the bot may have learned one since it was staged."""
+    others = shelf.holding(store, source)
+    for volume in staged:
+        verdict = Verdict(volume.present)
+        span = admission.span(volume.row.first_id, volume.row.last_id)
+        near = [each for each in others if each.may_hold(*span)]
+        admission.compare(verdict, volume.headers, volume.message, near)
+        verdict.drop_outdated(store)
+        ledger.drop(store, volume, ~verdict.admitted)
+        others.append(volume)
 
 
 def _chosen_homes(store: Store, shares: Shares) -> list[int]:
     """Sharing is kept only where it is a choice, so that it cannot come into force later."""
-    known = channels.every(store) if shares.chosen else {}
+    if not shares.chosen:
+        return []
+    known = channels.every(store)
     return [
         home
         for home, channel in shares.homes
-        if shares.chosen
-        and not (channel in known and known[channel].seal)
+        if not (channel in known and known[channel].seal)
         and (home not in known or known[home].can_be_shared)
     ]
 
@@ -170,12 +182,14 @@ def _chosen_homes(store: Store, shares: Shares) -> list[int]:
 @reads
 def count_unshared(store: Store, number: int, shares: Shares) -> int:
     is_heard, chosen = hearing.audible(store, TERMINAL), set(_chosen_homes(store, shares))
-    return sum(
-        not is_heard(Origin(channel, home if home != channel else 0, home != channel, number, True))
-        for home, channel in shares.homes
-        if home not in chosen
-        and (home not in shares.said_to_be_shared or channels.get(store, home))
-    )
+
+    def is_shared(home: int, channel: int) -> bool:
+        if home in chosen or (home in shares.said_to_be_shared and not channels.get(store, home)):
+            return True
+        is_private = home != channel
+        return is_heard(Origin(channel, home if is_private else 0, is_private, number, past=True))
+
+    return sum(not is_shared(home, channel) for home, channel in shares.homes)
 
 
 @erases
