@@ -23,6 +23,7 @@ _CLAUSE = 0.4  # or where its line or a clause does
 _COMMON_THEN_RARE = 0.3  # or, in another language, as such phrases do
 _WEAK_END = 0.8
 _RARE_END = 0.2
+_COMMON_LINES = 0.5  # in a small source, a word is common once about four lines have it
 _NOT_ALL_LETTERS = 0.5
 _SEED = 0.7
 
@@ -78,7 +79,7 @@ class Titler:
         return _RARE_END * (not self._is_common(key))
 
     def _is_common(self, key: str) -> bool:
-        return self._chain.share(key) > max(_COMMON_SHARE, 0.5 / self._chain.lines)
+        return self._chain.share(key) > max(_COMMON_SHARE, _COMMON_LINES / self._chain.lines)
 
     def _in_title_case(self, line: Line) -> Line:
         def capitalised(token: Token) -> Token:

@@ -21,13 +21,14 @@ from bot.importers.source import Source
 from bot.model import SERVER, TERMINAL, Message
 from bot.readers import Grant, Readers
 from bot.store.chosen.consent import Rule
-from bot.store.database.connection import Location, number, reading
+from bot.store.database.connection import Location, number, reading, writing
 from bot.store.learned.memory import Memory
 from bot.store.opening import connect
 from bot.volumes import making
 from tests.engine.helpers import assert_counted_rightly, exported, small_talk, teach
 
 A, B, CHANNEL, FIRST = 5, 6, 7, 1 << 50
+PAGE = 4096
 
 
 @pytest.fixture
@@ -65,6 +66,25 @@ async def heard(service, server, source=SERVER):
 
 def in_the_file(location):
     return b"".join(path.read_bytes() for path in location.path.parent.iterdir())
+
+
+def zero_a_page(location, part):
+    """Of a volume in server A. Returns the id of a message in it, which is dropped already."""
+    with closing(connect(location)) as db:
+        session = Session(db)
+        teach(session, small_talk(3000), server=A, author=1)
+        teach(session, [*small_talk(3000, 2), ("my secret", 2)], server=B, author=1)
+        first = number(db, "SELECT first_id FROM volumes WHERE server = ?", A)
+        with writing(db):
+            forget.messages_deleted(session.store(A), [first], True)
+            forget.forget(session.store(B), Rule(2))
+        query = "SELECT data FROM parts JOIN volumes ON id = volume WHERE server = ? AND name = ?"
+        (blob,) = db.execute(query, (A, part)).fetchone()
+    data = bytearray(location.path.read_bytes())
+    at = data.index(blob[PAGE : PAGE + 60]) // PAGE * PAGE
+    data[at : at + PAGE] = bytes(PAGE)
+    location.path.write_bytes(data)
+    return first
 
 
 @writes
@@ -310,3 +330,23 @@ def test_an_upload_from_too_many_channels_is_refused(session):
     with pytest.raises(BabbleError, match="3 channels"):
         importing.import_file(session, A, file, importing.Uploader(most_places=3))
     assert importing.import_file(session, A, file).learned == 4
+
+
+async def test_a_delete_that_meets_a_damaged_page_silences_its_server_and_no_other(location):
+    first = zero_a_page(location, "Headers")
+    async with aclosing(Service(location, quota=10**9)) as service:
+        await service.open()
+        service.post(forget.messages_deleted, A, [first + 1], True)
+        await service.call(privacy.opt_out, B, 1)
+        assert await heard(service, B) == 0
+        with pytest.raises(StoreError, match="damaged"):
+            await service.call(privacy.imitable, A, 1)
+
+
+async def test_a_wipe_goes_on_past_a_server_with_a_damaged_page(location):
+    zero_a_page(location, "Text")
+    assert b"secret" in in_the_file(location)
+    async with aclosing(Service(location, quota=10**9)) as service:
+        await service.open()
+        await service.wipe_all()
+        assert b"secret" not in in_the_file(location)

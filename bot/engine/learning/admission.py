@@ -19,7 +19,7 @@ from bot.volumes.records import Headers
 from bot.volumes.vocabulary import Mask
 
 KNOWN, FORGOTTEN = "already learned", "forgotten or opted out"
-PAUSED, WORDLESS, COMMANDS = "said while learning was off", "nothing to learn", "bot commands"
+PAUSED, WORDLESS, COMMANDS = "said while learning was off", "with nothing to learn", "bot commands"
 
 _TWIN_LIKENESS = 0.5  # the share of their words that two forms of one message have in common
 

@@ -15,7 +15,7 @@ from bot.engine.running.glance import Glance, glance, servers_to_glance_at
 from bot.engine.usecase import Caller, Kind, P, T, UseCase
 from bot.errors import BabbleError, StoreError, Unavailable
 from bot.store.database import files
-from bot.store.database.connection import Db, Location, reading, set_patience
+from bot.store.database.connection import DAMAGED, Db, Location, reading, set_patience
 from bot.store.database.worker import Worker
 from bot.store.learned import ledger
 from bot.store.learned.memory import Memory
@@ -43,6 +43,7 @@ class Service:
         self._quota = quota
         self._memory = Memory()
         self._glances: dict[int, Glance] = {}
+        self._damaged: set[int] = set()  # servers that have lost a write, which may be a delete
         self._turns: WeakValueDictionary[tuple[object, int], asyncio.Lock] = WeakValueDictionary()
         self._one_long_job = asyncio.Lock()
         self._exits = AsyncExitStack()
@@ -113,7 +114,12 @@ class Service:
         """Remove what deletes and edits have taken out of use."""
         await self.backlog.drained(_URGENT_PATIENCE)
         for server in await self._reader.run(ledger.unwiped_servers):
-            await self._wipe(server)
+            try:
+                await self._wipe(server)
+            except Unavailable:
+                raise
+            except StoreError as error:  # damage in one server must not keep the others' text
+                log.error("Server %d could not be wiped. %s", server, error)
         self._memory.forget()  # the terminal may have forgotten something too
         await self._empty_log(log_tries)
 
@@ -121,6 +127,8 @@ class Service:
         # With one request of each server at the reader, they are served in turn.
         async with self._turn(reader, server):
             while await self.backlog.caught_up(server, _MESSAGES_PATIENCE, _URGENT_PATIENCE):
+                if server in self._damaged:
+                    raise StoreError(DAMAGED)
                 try:
                     return await reader.run(lambda db: steps.read(self._store(db, server), work))
                 except Damaged as damage:
@@ -166,6 +174,8 @@ class Service:
     def _note_written(self, turn: Turn) -> None:
         if turn.glance:
             self._glances[turn.server] = turn.glance
+        if turn.damaged:
+            self._damaged.add(turn.server)
         if turn.unlearned:
             self._memory.forget(turn.server)
 

@@ -17,7 +17,7 @@ _OLDEST_SQLITE = (3, 27)  # the first with VACUUM INTO
 _WAL = "PRAGMA journal_mode = WAL"
 
 _READ_ONLY = "The database is read-only. Check the permissions of the file and its folder."
-_DAMAGED = "The database is damaged. Stop the bot, and put back a backup with `babble restore`."
+DAMAGED = "The database is damaged. Stop the bot, and put back a backup with `babble restore`."
 _PASSING_CAUSES = {
     "locked": "The database is busy with another program. Try again soon.",
     "disk is full": "The disk is full. Free some space; what was stored is safe.",
@@ -30,8 +30,8 @@ _LASTING_CAUSES = {
         "The database cannot be read: BABBLE_DB_KEY is wrong or missing, the file is not "
         "encrypted yet (see `babble encrypt`), or it is damaged or not a database."
     ),
-    "malformed": _DAMAGED,
-    "too big": _DAMAGED,  # what older versions of SQLite make of a damaged length
+    "malformed": DAMAGED,
+    "too big": DAMAGED,  # what older versions of SQLite make of a damaged length
 }
 
 
