@@ -73,7 +73,7 @@ def _dotenv() -> dict[str, str]:
         return {}
     from dotenv.parser import parse_stream
 
-    from bot.importers.source import encoding_of
+    from bot.importers.inputs import encoding_of
 
     try:
         data = path.read_bytes()

@@ -19,7 +19,7 @@ from bot.store.scope import Store
 
 
 @dataclass(frozen=True)
-class Findings:
+class Diagnosis:
     """Of checking a server's text."""
 
     damage: list[Damaged]
@@ -63,10 +63,10 @@ def integrity_problems(store: Store) -> list[str]:
 
 
 @reads_at_length
-def check_counts(store: Store) -> Findings:
+def check_counts(store: Store) -> Diagnosis:
     """Count a server's records again, and compare. It writes nothing, so it holds nobody up."""
     set_aside = sum(volume.messages for volume in shelf.volumes(store, None, State.DAMAGED))
-    return Findings(list(filter(None, map(ledger.damage_in, shelf.holding(store)))), set_aside)
+    return Diagnosis(list(filter(None, map(ledger.damage_in, shelf.holding(store)))), set_aside)
 
 
 def rebuild_counts(session: Session, server: int) -> int:

@@ -19,7 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Kind(Enum):
+class Mode(Enum):
     READ = auto()
     LONG_READ = auto()  # may take seconds, so it does not stand in the way of the others
     WRITE = auto()
@@ -29,14 +29,14 @@ class Kind(Enum):
 @dataclass(frozen=True)
 class UseCase(Generic[P, T]):
     run: Callable[Concatenate[Store, P], T]
-    kind: Kind
+    mode: Mode
 
     def __call__(self, store: Store, /, *args: P.args, **kwargs: P.kwargs) -> T:
         return self.run(store, *args, **kwargs)
 
     @property
     def only_reads(self) -> bool:
-        return self.kind in (Kind.READ, Kind.LONG_READ)
+        return self.mode in (Mode.READ, Mode.LONG_READ)
 
 
 class Caller(Protocol):
@@ -47,16 +47,16 @@ class Caller(Protocol):
 
 
 def reads(run: Callable[Concatenate[Store, P], T]) -> UseCase[P, T]:
-    return UseCase(run, Kind.READ)
+    return UseCase(run, Mode.READ)
 
 
 def reads_at_length(run: Callable[Concatenate[Store, P], T]) -> UseCase[P, T]:
-    return UseCase(run, Kind.LONG_READ)
+    return UseCase(run, Mode.LONG_READ)
 
 
 def writes(run: Callable[Concatenate[Store, P], T]) -> UseCase[P, T]:
-    return UseCase(run, Kind.WRITE)
+    return UseCase(run, Mode.WRITE)
 
 
 def erases(run: Callable[Concatenate[Store, P], T]) -> UseCase[P, T]:
-    return UseCase(run, Kind.ERASE)
+    return UseCase(run, Mode.ERASE)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from xml.parsers import expat
 
-from bot.importers.source import BLOCK, MAX_LINE, File, Source
+from bot.importers.inputs import BLOCK, MAX_LINE, Input, WholeFile
 
 MAX_UNPACKED = 256_000_000  # bytes; pictures are never unpacked
 MAX_MEMBERS = 50_000  # the list of them is held in memory
@@ -22,7 +22,7 @@ Event = tuple[str, dict[str, str], str]
 
 
 class Archive:
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: WholeFile) -> None:
         self.file = file
         with file.open() as stream:
             blocks = iter(partial(stream.read, BLOCK), b"")
@@ -68,10 +68,10 @@ class Archive:
             raise self.file.bad(_DAMAGED) from None
 
 
-class Member(Source):
+class Member(Input):
     not_text = "this part is not text. If it is of a book, the book may have DRM."
 
-    def __init__(self, file: File, name: str, blocks: Callable[[], Iterator[bytes]]) -> None:
+    def __init__(self, file: WholeFile, name: str, blocks: Callable[[], Iterator[bytes]]) -> None:
         super().__init__(f"{file.name}, {name}", file.skipped)
         self._blocks = blocks
 

@@ -6,9 +6,9 @@ from collections import deque
 
 from bot.importers import plain_text
 from bot.importers.folders import MEDIA
+from bot.importers.inputs import Contents, Input, WholeFile
 from bot.importers.lines import subtitles
 from bot.importers.lists import json_file, table
-from bot.importers.source import Contents, File, Source
 from bot.model import Style
 
 _ZIP = b"PK\x03\x04"
@@ -30,7 +30,7 @@ _HTML = re.compile(
 )
 
 
-def contents_of(file: File, layout: Style | None, field: str) -> Contents:
+def contents_of(file: WholeFile, layout: Style | None, field: str) -> Contents:
     if file.magic.startswith(_ZIP):
         return _of_zip(file, layout, field)
     for magic, cause in _REFUSED_BYTES.items():
@@ -43,7 +43,7 @@ def contents_of(file: File, layout: Style | None, field: str) -> Contents:
     return _of_text(file, layout, field)
 
 
-def _of_zip(file: File, layout: Style | None, field: str) -> Contents:
+def _of_zip(file: WholeFile, layout: Style | None, field: str) -> Contents:
     # The readers of ZIP and HTML are imported when met, so that others start sooner.
     from bot.importers.archive import Archive
     from bot.importers.prose import epub, word
@@ -68,26 +68,26 @@ def _of_zip(file: File, layout: Style | None, field: str) -> Contents:
     raise file.bad("this ZIP holds no one text. Unpack it, and import the files that you want.")
 
 
-def _of_text(source: Source, layout: Style | None, field: str) -> Contents:
-    head = source.head.lstrip()
-    if not head and not any(map(str.strip, source.chunks())):
-        if source.suffix in json_file.LINES_SUFFIXES:
+def _of_text(given: Input, layout: Style | None, field: str) -> Contents:
+    head = given.head.lstrip()
+    if not head and not any(map(str.strip, given.chunks())):
+        if given.suffix in json_file.LINES_SUFFIXES:
             return Contents("JSON Lines", Style.CHAT, iter(()))
-        raise source.bad("the file is empty.")
-    if json_file.recognises(source):
-        return json_file.read(source, field)
-    if _HTML.match(head) or source.suffix in (".html", ".htm", ".xhtml"):
+        raise given.bad("the file is empty.")
+    if json_file.recognises(given):
+        return json_file.read(given, field)
+    if _HTML.match(head) or given.suffix in (".html", ".htm", ".xhtml"):
         from bot.importers.prose import web_page
 
         if _EXPORTED_PAGE.search(head):
-            raise source.bad("Babble cannot read a chat saved as HTML. Export it again as JSON.")
-        return web_page.read(source)
+            raise given.bad("Babble cannot read a chat saved as HTML. Export it again as JSON.")
+        return web_page.read(given)
     for start, cause in _REFUSED_TEXT.items():
         if re.match(start, head):
-            raise source.bad(cause)
-    next(source.batches())  # an endless first line is refused as that, not as a strange table
+            raise given.bad(cause)
+    next(given.batches())  # an endless first line is refused as that, not as a strange table
     if kind := subtitles.kind_of(head):
-        return subtitles.read(source, kind)
-    if found := table.find(source, field, exports_only=layout is not None):
-        return table.read(source, found)
-    return plain_text.read(source, layout)
+        return subtitles.read(given, kind)
+    if found := table.find(given, field, exports_only=layout is not None):
+        return table.read(given, found)
+    return plain_text.read(given, layout)

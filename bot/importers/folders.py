@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.errors import BadFile
-from bot.importers.source import unreadable
+from bot.importers.inputs import unreadable
 
 MEDIA = re.compile(
     r"\.(png|jpe?g|gif|webp|avif|heic|bmp|ico|svg|tiff?|mp[34]|m4[av]|ogg|opus|wav|flac|aac"

@@ -4,59 +4,59 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from bot.importers import layout as layouts
+from bot.importers.inputs import HEADINGS, NO_TEXT, Contents, Input
 from bot.importers.lines import log, lyrics, script
 from bot.importers.prose import book, gutenberg
 from bot.importers.prose.sentences import ENDS_SENTENCE
-from bot.importers.source import HEADINGS, NO_TEXT, Contents, Source
 from bot.model import Style
 
 _LONG_PARAGRAPH = 2000  # lines
 _UNWRAPPED = 160  # characters
 
 
-def read(source: Source, layout: Style | None) -> Contents:
-    skipped, sample = source.skipped, source.head.split("\n")
-    if header := gutenberg.header_length(source.head):
-        return _gutenberg(source, header, layout)
-    form = None if layout or source.suffix == ".lrc" else log.form_of(sample)
+def read(given: Input, layout: Style | None) -> Contents:
+    skipped, sample = given.skipped, given.head.split("\n")
+    if header := gutenberg.header_length(given.head):
+        return _gutenberg(given, header, layout)
+    form = None if layout or given.suffix == ".lrc" else log.form_of(sample)
     if form:
-        lines = source.numbered(lyrics.entries(source.lines(), skipped))
+        lines = given.numbered(lyrics.entries(given.lines(), skipped))
         return Contents("chat log", Style.CHAT, log.messages(lines, form, skipped))
-    if source.suffix == ".lrc" or lyrics.is_lrc(sample):
-        texts = lyrics.of_lrc(source.lines(), skipped)
-        return Contents("LRC lyrics", Style.LINES, source.numbered(texts))
-    if not layout and lyrics.is_scraped(source.head):
-        texts = lyrics.of_page(source.lines(), skipped)
-        return Contents("lyrics", Style.LINES, source.numbered(texts))
-    if not layout and (kind := layouts.kind_of_data(sample, source.suffix)):
-        raise source.bad(
+    if given.suffix == ".lrc" or lyrics.is_lrc(sample):
+        texts = lyrics.of_lrc(given.lines(), skipped)
+        return Contents("LRC lyrics", Style.LINES, given.numbered(texts))
+    if not layout and lyrics.is_scraped(given.head):
+        texts = lyrics.of_page(given.lines(), skipped)
+        return Contents("lyrics", Style.LINES, given.numbered(texts))
+    if not layout and (kind := layouts.kind_of_data(sample, given.suffix)):
+        raise given.bad(
             f"this looks like {kind}. Save the text alone, or as a CSV or JSON file with a field "
             "named “text”. To learn it as it stands, set the layout to lines."
         )
     style = layout or layouts.guess(sample)
     if style is Style.PROSE:
-        texts = book.prose(_paragraphs(book.text_of(source.lines(), skipped)), skipped)
+        texts = book.prose(_paragraphs(book.text_of(given.lines(), skipped)), skipped)
     else:
-        texts = book.without_notes(lyrics.entries(source.lines(), skipped), skipped)
-    messages = source.numbered(texts)
+        texts = book.without_notes(lyrics.entries(given.lines(), skipped), skipped)
+    messages = given.numbered(texts)
     if not layout and (cast := script.cast_of(sample)):
         return Contents("script", style, script.speeches(messages, cast, skipped))
     return Contents(style.value, style, messages)
 
 
-def _gutenberg(source: Source, header: int, layout: Style | None) -> Contents:
+def _gutenberg(given: Input, header: int, layout: Style | None) -> Contents:
     def text_of(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
         return book.text_of(gutenberg.body(lines, header, skipped), skipped)
 
-    lines = text_of(source.lines(), source.skipped)
-    style = layout or layouts.guess(list(text_of(source.head.split("\n"), Counter())))
+    lines = text_of(given.lines(), given.skipped)
+    style = layout or layouts.guess(list(text_of(given.head.split("\n"), Counter())))
     if style is Style.PROSE:
         # Here an underscore is always for italics, which may run on past the paragraph.
         paragraphs = (text.replace("_", "") for text in _paragraphs(lines))
-        kind, texts = "prose", book.prose(paragraphs, source.skipped)
+        kind, texts = "prose", book.prose(paragraphs, given.skipped)
     else:
-        kind, texts = "verse", _verse(lines, source.skipped)
-    return Contents(f"Project Gutenberg {kind}", style, source.numbered(texts))
+        kind, texts = "verse", _verse(lines, given.skipped)
+    return Contents(f"Project Gutenberg {kind}", style, given.numbered(texts))
 
 
 def _verse(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:

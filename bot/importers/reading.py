@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import IO
 
 from bot.errors import BadFile
-from bot.importers.source import Contents, File, unreadable
+from bot.importers.inputs import Contents, WholeFile, unreadable
 from bot.model import Message, Style
 
 
 class Reading:
     """A file whose format is known. `skipped` is complete once `messages` is exhausted."""
 
-    def __init__(self, file: File, contents: Contents) -> None:
+    def __init__(self, file: WholeFile, contents: Contents) -> None:
         self.format = contents.format
         self.style = contents.style
         self.channel_export = contents.channel_export
@@ -65,7 +65,7 @@ def read(
         try:
             if path and path.exists() and not path.is_file():
                 raise BadFile(f"{name}: this is a folder, pipe or device, not a file.")
-            given = File(name, path, opener, most_bytes)
+            given = WholeFile(name, path, opener, most_bytes)
             reading = Reading(given, contents_of(given, layout, field))
         except OSError as error:
             raise unreadable(name, error) from None

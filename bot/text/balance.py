@@ -36,7 +36,7 @@ class Role(Enum):
     CLOSER = auto()
 
 
-class Piece(NamedTuple):
+class Parsed(NamedTuple):
     """A token, read."""
 
     text: str
@@ -48,11 +48,11 @@ class Piece(NamedTuple):
 
 @dataclass(slots=True)
 class _Open:
-    piece: Piece
+    piece: Parsed
     optional: bool  # the line reads well even if no closer comes
 
 
-def balance(tokens: Sequence[str]) -> list[Piece]:
+def balance(tokens: Sequence[str]) -> list[Parsed]:
     """The pieces to print for these tokens."""
     return _Line(tokens).pieces
 
@@ -62,16 +62,16 @@ def repairs(tokens: Sequence[str]) -> int:
     return 0 if _PAIRED_CHARACTERS.isdisjoint("".join(tokens)) else _Line(tokens).repairs
 
 
-def _read(token: str) -> Piece:
+def _read(token: str) -> Parsed:
     if token.isalnum():
-        return Piece(token, Role.WORD, False, False)
+        return Parsed(token, Role.WORD, False, False)
     role = Role.MARK if is_mark(token) else Role.WORD
-    return Piece(bare(token), role, token.startswith(GLUE), token.endswith(GLUE))
+    return Parsed(bare(token), role, token.startswith(GLUE), token.endswith(GLUE))
 
 
 class _Line:
     def __init__(self, tokens: Sequence[str]) -> None:
-        self.pieces: list[Piece] = []
+        self.pieces: list[Parsed] = []
         self.repairs = 0
         self._stack: list[_Open] = []
         self._depth: Counter[str] = Counter()
@@ -94,14 +94,14 @@ class _Line:
         while self._stack:
             self._close_unasked()
 
-    def _add_word(self, piece: Piece) -> None:
+    def _add_word(self, piece: Parsed) -> None:
         if self._stack and piece.text.endswith(("'", "’", "))")):
             # The last character of `dogs'` or of `:))` may have been the closer all along.
             innermost = self._stack[-1]
             innermost.optional |= piece.text[-1] == _CLOSER_OF[innermost.piece.text]
         self._add(piece)
 
-    def _add_mark(self, piece: Piece) -> None:
+    def _add_mark(self, piece: Parsed) -> None:
         if piece.joins_left and not self.pieces:
             return
         if piece.joins_left and piece.text[0] in _PUNCTUATION:
@@ -114,10 +114,10 @@ class _Line:
                 return
         self._add(piece)
 
-    def _add(self, piece: Piece) -> None:
+    def _add(self, piece: Parsed) -> None:
         self.pieces.append(piece._replace(in_code=True) if self._in_code else piece)
 
-    def _add_paired(self, piece: Piece) -> bool:
+    def _add_paired(self, piece: Parsed) -> bool:
         """Deals with the mark if it is, or is a stray, half of a pair."""
         text, _, left, right, _ = piece
         if text.startswith(_NEVER_SHOWN):
@@ -162,11 +162,11 @@ class _Line:
             return self.pieces[-1].text[0] != text[0] and not self._depth[text]
         return text in _CLOSER_OF and not (_CLOSER_OF[text] == text and self._depth[text])
 
-    def _open(self, piece: Piece) -> None:
+    def _open(self, piece: Parsed) -> None:
         text = piece.text
         comparison = text == "<" and piece.joins_left and bool(self.pieces)
         hugs = piece.joins_right or text not in _SPACED_PAIRS
-        opener = Piece(text, Role.OPENER, piece.joins_left, hugs)
+        opener = Parsed(text, Role.OPENER, piece.joins_left, hugs)
         self.pieces.append(opener)
         self._stack.append(_Open(opener, optional=comparison or text == "_"))
         self._depth[text] += 1
@@ -178,7 +178,7 @@ class _Line:
             self.pieces.pop()
         else:
             hugs = joins_left or text not in _SPACED_PAIRS
-            self.pieces.append(Piece(text, Role.CLOSER, hugs, joins_right))
+            self.pieces.append(Parsed(text, Role.CLOSER, hugs, joins_right))
 
     def _close_unasked(self) -> None:
         innermost = self._stack[-1]
@@ -189,14 +189,14 @@ class _Line:
             self.repairs += 1
             self._close(_CLOSER_OF[opener.text], joins_left=opener.joins_right)
 
-    def _pop(self) -> Piece:
+    def _pop(self) -> Parsed:
         opener = self._stack.pop().piece
         self._depth[opener.text] -= 1
         self._in_code &= opener.text not in _CODE
         return opener
 
 
-def _may_open_and_close(mark: Piece) -> tuple[bool, bool]:
+def _may_open_and_close(mark: Parsed) -> tuple[bool, bool]:
     """A bracket's shape tells which half it is. For any other mark, the side that it hugs does."""
     text, _, left, right, _ = mark
     if text in _GERMAN_QUOTES:
@@ -206,7 +206,7 @@ def _may_open_and_close(mark: Piece) -> tuple[bool, bool]:
     return text in _BRACKETS or right or not left, text in _BRACKETS.values() or left or not right
 
 
-def _is_gesture(pieces: list[Piece], words: list[int]) -> bool:
+def _is_gesture(pieces: list[Parsed], words: list[int]) -> bool:
     """Whether the line is a face, a few marks or a `*correction`, whose marks are no pairs."""
     if len(words) > 1 or not pieces or pieces[0].joins_left or pieces[-1].joins_right:
         return False
@@ -219,9 +219,9 @@ def _is_gesture(pieces: list[Piece], words: list[int]) -> bool:
     return len(letters(texts[words[0]])) <= 1 and not pieces[0].joins_right
 
 
-def _cannot_start(mark: Piece) -> bool:
+def _cannot_start(mark: Parsed) -> bool:
     return mark.text[0] in _PUNCTUATION and mark.text not in ("...", "…")
 
 
-def _cannot_end(mark: Piece) -> bool:
+def _cannot_end(mark: Parsed) -> bool:
     return mark.text in _COMMAS or mark.text in "¿¡"

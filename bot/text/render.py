@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.text.balance import Piece, Role, balance, repairs
+from bot.text.balance import Parsed, Role, balance, repairs
 from bot.text.links import link_start
 from bot.text.patterns import ALNUM, BLOCK_MARKER, CJK, LIST_NUMBER, SPACELESS, compiled
 from bot.text.tokens import letters
@@ -44,7 +44,7 @@ def _write(tokens: Sequence[str], *, capital: bool, apart: bool) -> str:
     return "".join(parts)
 
 
-def _capitalize(pieces: list[Piece]) -> None:
+def _capitalize(pieces: list[Parsed]) -> None:
     for at, piece in enumerate(pieces):
         if letters(piece.text):
             word = piece.text.lstrip("'‘’")
@@ -54,7 +54,7 @@ def _capitalize(pieces: list[Piece]) -> None:
             return
 
 
-def _escape_accidents(pieces: list[Piece]) -> None:
+def _escape_accidents(pieces: list[Parsed]) -> None:
     """Keeps the star of `2*3` or `*.txt` from pairing with another one in the line."""
     text = " ".join(piece.text for piece in pieces)
     for markup in ("*", "__", "~~"):
@@ -71,11 +71,11 @@ def _escape_accidents(pieces: list[Piece]) -> None:
                 pieces[at] = piece._replace(text=piece.text.replace(markup[0], "\\" + markup[0]))
 
 
-def _is_harmless(piece: Piece) -> bool:
+def _is_harmless(piece: Parsed) -> bool:
     return piece.text == "\\*" or (piece.text == "*" and piece.role is Role.MARK)
 
 
-def _spaced(left: Piece, right: Piece) -> bool:
+def _spaced(left: Parsed, right: Parsed) -> bool:
     seam = left.text[-1] + right.text[0]
     if not (left.joins_right or right.joins_left):
         return seam.isascii() or not compiled(_UNSPACED).match(seam)
@@ -87,12 +87,12 @@ def _spaced(left: Piece, right: Piece) -> bool:
     )
 
 
-def _would_escape(left: Piece, right: Piece) -> bool:
+def _would_escape(left: Parsed, right: Parsed) -> bool:
     unpaired_backslash = (len(left.text) - len(left.text.rstrip("\\"))) % 2 == 1
     return unpaired_backslash and not left.in_code and right.text[0] in _MARKUP_CHARACTERS + "\\"
 
 
-def _could_extend_link(left: Piece, right: Piece) -> bool:
+def _could_extend_link(left: Parsed, right: Parsed) -> bool:
     if left.role is Role.OPENER or right.role is Role.CLOSER:
         return False
     return right.role is not Role.MARK or "/" in right.text or "@" in right.text

@@ -4,11 +4,12 @@ import discord
 from discord import app_commands
 
 from bot.client import Babble
-from bot.engine.finding import sight, tracing
-from bot.engine.finding.tracing import Piece
+from bot.engine.finding import tracing
+from bot.engine.finding.tracing import Borrowing
 from bot.engine.learning import forget
 from bot.errors import Advice
 from bot.gateway import PASSING_FAULTS
+from bot.text.shorten import sample_line
 from cogs.shared import dialogs, notices, pacing, pieces, places, samples
 from cogs.shared.guards import change, is_moderator, require_moderator
 from cogs.shared.replies import (
@@ -78,7 +79,7 @@ async def _trace(interaction: Interaction, message: discord.Message) -> None:
         heading = "I found no particular learned message behind it."
     room = dialogs.PAGE - len(heading)
     pages = [
-        f"{heading}\n{page}" for page in dialogs.paged(_lines(interaction, found.pieces), room)
+        f"{heading}\n{page}" for page in dialogs.paged(_lines(interaction, found.borrowings), room)
     ]
     answers = [_FORGET, _BOTH, _DELETE] if messages else [_DELETE]
     answer = await dialogs.ask(interaction, pages, answers, require_moderator, dialogs.READING_TIME)
@@ -100,18 +101,20 @@ def _is_made_up(message: discord.Message) -> bool:
     return not message.content.startswith(notices.OPENING)
 
 
-def _lines(interaction: Interaction, found: list[Piece]) -> list[str]:
-    def quoted(piece: Piece) -> str:
-        return f"“{with_living_emoji(plain(sight.shortened(piece.text)), interaction.guild)}”"
+def _lines(interaction: Interaction, found: list[Borrowing]) -> list[str]:
+    def quoted(borrowing: Borrowing) -> str:
+        return f"“{with_living_emoji(plain(sample_line(borrowing.text)), interaction.guild)}”"
 
     lines = []
-    for piece in found:
-        if piece.messages:
-            shown = [samples.worded(interaction, each, piece.text) for each in piece.samples]
-            if others := piece.messages - len(shown):
+    for borrowing in found:
+        if borrowing.messages:
+            shown = [
+                samples.worded(interaction, each, borrowing.text) for each in borrowing.samples
+            ]
+            if others := borrowing.messages - len(shown):
                 hidden = f"> {counted(others, 'message')} that I may not show you"
                 shown.append(f"> and {others:,} more" if shown else hidden)
-            lines.append("\n".join([f"{quoted(piece)} is from:", *shown]))
+            lines.append("\n".join([f"{quoted(borrowing)} is from:", *shown]))
     lines += [f"{quoted(each)} is in many messages." for each in found if each.is_common]
     if sung := [each for each in found if each.is_lyrics]:
         what = "All of it" if sung == found else "The rest" if sung[1:] else quoted(sung[0])

@@ -9,6 +9,7 @@ import discord
 
 from bot.client import Babble
 from bot.errors import BabbleError
+from bot.text.shorten import shortened
 
 T = TypeVar("T")
 Interaction = discord.Interaction[Babble]
@@ -96,7 +97,7 @@ def _editable(text: str) -> str:
 
 
 def _fitting(text: str) -> str:
-    return text if len(text) <= LIMIT else text[: LIMIT - 1] + "…"
+    return shortened(text, LIMIT)
 
 
 def clickable(bot: Babble, text: str) -> str:

@@ -63,7 +63,7 @@ def exported(session, server, source=SERVER):
 
 def assert_counted_rightly(session):
     for server in session.call(operate.all_servers, 0):
-        assert session.call(operate.check_counts, server) == operate.Findings([], 0)
+        assert session.call(operate.check_counts, server) == operate.Diagnosis([], 0)
 
 
 def words(line):

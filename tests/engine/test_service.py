@@ -17,7 +17,7 @@ from bot.engine.running.session import Session
 from bot.engine.speaking import explore
 from bot.engine.usecase import reads, writes
 from bot.errors import BabbleError, StoreError, Unavailable
-from bot.importers.source import Source
+from bot.importers.inputs import Input
 from bot.model import SERVER, TERMINAL, Message
 from bot.readers import Grant, Readers
 from bot.store.chosen.consent import Rule
@@ -320,7 +320,7 @@ def test_memory_stays_within_its_bound_and_keeps_nothing_that_was_forgotten():
 def test_a_file_that_is_read_differently_the_second_time_adds_nothing(session, monkeypatch):
     file = importing.File(b"one line\nand another", "lines.txt")
     assert importing.import_file(session, A, file).learned == 2
-    monkeypatch.setattr(Source, "first_id", -1000)
+    monkeypatch.setattr(Input, "first_id", -1000)
     assert importing.import_file(session, A, file).learned == 0
 
 

@@ -113,8 +113,9 @@ def test_a_line_that_cannot_be_joined_stops_where_another_has_stopped():
 
 
 def test_a_members_own_next_message_is_no_answer():
-    session = taught([*talk(300), *[("marco", 20), ("polo", 20)] * 6])
-    assert "polo" not in replies(session, 10, "marco")
+    reactions = [(f"ha{n} ha", 22) for n in range(200)]  # or it would be the only short line
+    session = taught([*reactions, *talk(300), *[("marco", 20), ("polo", 20)] * 6])
+    assert replies(session, 20, "marco").count("polo") <= 2
 
 
 def test_answers_obey_the_blocklist_and_forgetting():

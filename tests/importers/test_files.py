@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bot.errors import BadFile
 from bot.importers import archive, files, read
-from bot.importers.source import BLOCK, MAX_LINE
+from bot.importers.inputs import BLOCK, MAX_LINE
 from tests.importers.samples import (
     TEXT_FILES,
     WHATSAPP,

@@ -9,15 +9,15 @@ import click
 from bot import settings
 from bot.cli.console import counted, note, note_upgrade, show
 from bot.engine.restoring import restore as restoring
-from bot.engine.restoring.restore import Found, Outcome
+from bot.engine.restoring.restore import Replaced, Restoration
 from bot.errors import BabbleError
 from bot.store.database import files, lock
 
 _WHY_LOST = {
-    Found.SOUND: "The database that was replaced was begun anew, or was itself a copy.",
-    Found.MISSING: "There was no database to replace.",
-    Found.DAMAGED: "The database that was replaced was damaged.",
-    Found.UNREADABLE: "The database that was replaced could not be read.",
+    Replaced.SOUND: "The database that was replaced was begun anew, or was itself a copy.",
+    Replaced.MISSING: "There was no database to replace.",
+    Replaced.DAMAGED: "The database that was replaced was damaged.",
+    Replaced.UNREADABLE: "The database that was replaced could not be read.",
 }
 
 
@@ -58,8 +58,8 @@ def restore(path: Path, yes: bool) -> None:
     _report(outcome)
 
 
-def _report(outcome: Outcome) -> None:
-    if outcome.found is not Found.SOUND or outcome.choices_lost:
+def _report(outcome: Restoration) -> None:
+    if outcome.found is not Replaced.SOUND or outcome.choices_lost:
         where = f" in {_servers(outcome.choices_lost)}" if outcome.choices_lost else ""
         show(
             f"{_WHY_LOST[outcome.found]} So opt-outs, forgetting and settings from after the "

@@ -8,9 +8,10 @@ from bot.model import TERMINAL, Message, Origin, Place
 from bot.store.chosen import channels
 from bot.store.learned import sources
 from bot.store.scope import Store
+from bot.text.shorten import sample_line
 from bot.volumes.volume import Volume
 
-_EXCERPT, _LEAD_IN = 120, 30  # characters
+_LEAD_IN = 30  # characters
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,6 @@ class Viewer:
 OWNER = Viewer(TERMINAL)
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
-
-
 @dataclass(frozen=True)
 class Sample:
     """A learned message to show."""
@@ -39,12 +36,12 @@ class Sample:
 
     def excerpt(self, around: str = "") -> str:
         """One short line of it, with some words in sight if it has them in just that form."""
-        text = self.message.text.replace("\n", " / ")
+        text = self.message.text
         at = text.lower().find(around.lower())
         if at > 2 * _LEAD_IN:
             lead_in = text[at - _LEAD_IN : at].split(" ", 1)[-1]  # from the start of a word
             text = f"…{lead_in}{text[at:]}"
-        return shortened(text)
+        return sample_line(text)
 
 
 class Sight:

@@ -25,7 +25,7 @@ _LYRICS = -1  # in the place of a stored source's id
 
 
 @dataclass
-class Piece:
+class Borrowing:
     """Some words of the text, and where they stand."""
 
     text: str
@@ -36,7 +36,7 @@ class Piece:
 
 
 class Trace(NamedTuple):
-    pieces: list[Piece]
+    borrowings: list[Borrowing]
     selection: Selection
 
 
@@ -62,19 +62,19 @@ def trace(store: Store, viewer: Viewer, text: str, said_at: int) -> Trace:
     leaders = _leaders([run for runs in lines.values() for run in runs])
     leading = [(source, volume) for source, volume in heard if source in leaders]
 
-    pieces: dict[str, list[_Place]] = {}
+    borrowings: dict[str, list[_Place]] = {}
     for line, runs in lines.items():
         if not all(_in(leaders, run) for run in runs):
             own = _runs(leading, line)
             runs = own if _is_unbroken(own, len(line)) else runs
         for run in runs:
             if not all(map(is_mark, line[run.start : run.stop])):
-                pieces[run.words] = _in(leaders, run) or run.places
-    for words, places in pieces.items():
+                borrowings[run.words] = _in(leaders, run) or run.places
+    for words, places in borrowings.items():
         if learned := [each for each in places if each.source != _LYRICS]:
-            found.pieces.append(_piece(sight, words, learned, found.selection))
+            found.borrowings.append(_borrowing(sight, words, learned, found.selection))
         else:
-            found.pieces.append(Piece(words, is_lyrics=True))
+            found.borrowings.append(Borrowing(words, is_lyrics=True))
     return found
 
 
@@ -118,16 +118,16 @@ def _heard_before(store: Store, sight: Sight, moment: int) -> Iterator[tuple[int
                 yield source, volume if earlier.all() else making.excerpt(volume, earlier)
 
 
-def _piece(sight: Sight, words: str, places: list[_Place], selection: Selection) -> Piece:
-    piece, wordings = Piece(words), _wordings(places)
+def _borrowing(sight: Sight, words: str, places: list[_Place], selection: Selection) -> Borrowing:
+    borrowing, wordings = Borrowing(words), _wordings(places)
     if wordings is None:
-        return Piece(words, is_common=True)
+        return Borrowing(words, is_common=True)
     for _, volume, positions in places:
         messages = np.unique(finding.messages_at(volume, positions))
         selection.add(volume.headers, messages)
-        piece.messages += len(messages)
-    piece.samples = list(filter(None, (sight.sample(*each) for each in wordings)))
-    return piece
+        borrowing.messages += len(messages)
+    borrowing.samples = list(filter(None, (sight.sample(*each) for each in wordings)))
+    return borrowing
 
 
 def _wordings(places: list[_Place]) -> list[tuple[int, Volume, int]] | None:

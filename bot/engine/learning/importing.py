@@ -18,11 +18,11 @@ from bot.errors import BabbleError, BadFile
 from bot.model import LOCAL_SERVER, SERVER, Message, Style
 from bot.store.learned.imports import Import
 from bot.text.numbering import Numbering
+from bot.text.shorten import sample_line
 from bot.volumes import making
 from bot.volumes.volume import COUNTS, Volume
 
 _SAMPLES = 3
-_SAMPLE_CHARACTERS = 120
 
 
 @dataclass(frozen=True)
@@ -164,12 +164,7 @@ def _stage(
         spread = np.unique(
             np.linspace(0, len(learned) - 1, min(_SAMPLES, len(learned))).astype(int)
         )
-        report.samples = [_shortened(volume.message(at).text) for at in learned[spread].tolist()]
-
-
-def _shortened(text: str) -> str:
-    line = text.replace("\n", " / ")
-    return line if len(line) <= _SAMPLE_CHARACTERS else line[: _SAMPLE_CHARACTERS - 1] + "…"
+        report.samples = [sample_line(volume.message(at).text) for at in learned[spread].tolist()]
 
 
 def _within(

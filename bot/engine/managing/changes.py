@@ -29,7 +29,7 @@ def noted(use_case: UseCase[P, T], member: int, moment: int) -> UseCase[P, T]:
             changes.add(store, Change(moment, member, Setting.FORGETTING, "", [_SERVER]))
         return result
 
-    return UseCase(run, use_case.kind)
+    return UseCase(run, use_case.mode)
 
 
 def _differences(before: Values, after: Values) -> dict[tuple[Setting, str], list[Place]]:

@@ -23,7 +23,7 @@ from bot.store.scope import Store
 RUNNING = "The bot is running. Stop it first."
 
 
-class Found(Enum):
+class Replaced(Enum):
     """What was in the database's place."""
 
     SOUND = auto()
@@ -33,8 +33,8 @@ class Found(Enum):
 
 
 @dataclass
-class Outcome:
-    found: Found = Found.SOUND
+class Restoration:
+    found: Replaced = Replaced.SOUND
     forgotten: int = 0  # messages in the backup that have been forgotten since
     choices_lost: list[int] = field(default_factory=list)  # servers, as are the next two
     edits_lost: list[int] = field(default_factory=list)
@@ -42,8 +42,8 @@ class Outcome:
     set_aside: Path | None = None
 
 
-def restore(location: Location, backup: Path, on_upgrade: Callable[[int], None]) -> Outcome:
-    path, outcome = location.path.resolve(), Outcome()
+def restore(location: Location, backup: Path, on_upgrade: Callable[[int], None]) -> Restoration:
+    path, outcome = location.path.resolve(), Restoration()
     if path.exists() and backup.samefile(path):
         raise BabbleError(f"{backup} is the database itself. Name a backup.")
     with lock.held(path, RUNNING), files.working_copy(backup, path) as draft:
@@ -56,7 +56,7 @@ def restore(location: Location, backup: Path, on_upgrade: Callable[[int], None])
             restored.call(operate.note_synced_commands, LOCAL_SERVER, "", {})
             restored.call(copies.renew_witness, LOCAL_SERVER, path)
             restored.wipe(LOCAL_SERVER)  # which also moves all of its log into the file
-        if outcome.found is Found.UNREADABLE:
+        if outcome.found is Replaced.UNREADABLE:
             outcome.set_aside = files.set_aside(path)
         files.replace(path, draft)
     return outcome
@@ -94,11 +94,11 @@ def _checked(draft: Location, backup: Path, on_upgrade: Callable[[int], None]) -
 
 @contextmanager
 def _present(
-    location: Location, outcome: Outcome, on_upgrade: Callable[[int], None]
+    location: Location, outcome: Restoration, on_upgrade: Callable[[int], None]
 ) -> Iterator[Session | None]:
     """The database that is being replaced, unless it cannot be opened. Nobody else can use it."""
     if not (location.path.exists() and location.path.stat().st_size):
-        outcome.found = Found.MISSING
+        outcome.found = Replaced.MISSING
         yield None
         return
     is_plain = files.is_plain(location.path)
@@ -110,11 +110,13 @@ def _present(
         except (NotOurs, Unavailable):
             raise
         except Exception:  # a damaged file can give any error
-            outcome.found = Found.DAMAGED if is_plain else Found.UNREADABLE
-        yield Session(db) if outcome.found is Found.SOUND else None
+            outcome.found = Replaced.DAMAGED if is_plain else Replaced.UNREADABLE
+        yield Session(db) if outcome.found is Replaced.SOUND else None
 
 
-def _carry_over(present: Session | None, restored: Session, path: Path, outcome: Outcome) -> None:
+def _carry_over(
+    present: Session | None, restored: Session, path: Path, outcome: Restoration
+) -> None:
     known = set(restored.call(operate.all_servers, LOCAL_SERVER))
     is_trusted = False
     if present:
@@ -122,7 +124,7 @@ def _carry_over(present: Session | None, restored: Session, path: Path, outcome:
         if salvage(whole, choices.are_sound):
             is_trusted = salvage(whole, lambda store: not copies.is_copy(store, path)) or False
         else:
-            outcome.found = Found.DAMAGED
+            outcome.found = Replaced.DAMAGED
         for server, stamp in (salvage(whole, _departures) or {}).items():
             if restored.call(_depart, server, stamp):
                 outcome.left_out.append(server)
@@ -138,7 +140,7 @@ def _carry_over(present: Session | None, restored: Session, path: Path, outcome:
         if not later.has_all_edits:
             outcome.edits_lost.append(server)
         if later.is_damaged:
-            outcome.found = Found.DAMAGED
+            outcome.found = Replaced.DAMAGED
 
 
 def _departures(store: Store) -> dict[int, int]:

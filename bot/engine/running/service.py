@@ -12,7 +12,7 @@ from bot.engine.running import steps
 from bot.engine.running.backlog import Backlog
 from bot.engine.running.batch import Job, Turn
 from bot.engine.running.glance import Glance, glance, servers_to_glance_at
-from bot.engine.usecase import Caller, Kind, P, T, UseCase
+from bot.engine.usecase import Caller, Mode, P, T, UseCase
 from bot.errors import BabbleError, StoreError, Unavailable
 from bot.store.database import files
 from bot.store.database.connection import DAMAGED, Db, Location, reading, set_patience
@@ -86,9 +86,9 @@ class Service:
             return use_case(store, *args, **kwargs)
 
         if use_case.only_reads:
-            is_long = use_case.kind is Kind.LONG_READ
+            is_long = use_case.mode is Mode.LONG_READ
             return await self._read(self._long_reader if is_long else self._reader, server, work)
-        job = await self._write(server, Job(work, urgent=use_case.kind is Kind.ERASE))
+        job = await self._write(server, Job(work, urgent=use_case.mode is Mode.ERASE))
         if job.unlearned or job.urgent:
             await self._wipe(server)
             await self._empty_log(_LOG_TRIES)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.engine.running import steps
-from bot.engine.usecase import Kind, P, T, UseCase
+from bot.engine.usecase import Mode, P, T, UseCase
 from bot.store.database import files
 from bot.store.database.connection import Db, writing
 from bot.store.learned import ledger
@@ -31,7 +31,7 @@ class Session:
         if use_case.only_reads:
             return self._read(server, work)
         result, store = self._write(server, work)
-        if store.unlearned or use_case.kind is Kind.ERASE:
+        if store.unlearned or use_case.mode is Mode.ERASE:
             self.wipe(server)
         while store.untidy:
             _, store = self._write(server, ledger.tidy)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.importers.source import NOTICES
+from bot.importers.inputs import NOTICES
 from bot.model import Message, stand_in_id
 
 _SAMPLE = 400  # lines
@@ -59,7 +59,7 @@ _author = lru_cache(maxsize=1 << 12)(stand_in_id)
 
 
 @dataclass(frozen=True)
-class Form:
+class Opener:
     """One way to open a message."""
 
     speech: re.Pattern[str]
@@ -74,19 +74,19 @@ class Form:
 _HEADING = re.compile(
     rf"{_NAME}(?:\s—\s(?:\w+ \w+ )?|,\s\[?|\s\s)(?:{_DAY_AND_TIME}{_AM_PM}|{_TIME})\]?$"
 )
-_WHATSAPP = Form(re.compile(rf"(?>{_DATED}){_NAMED}"), re.compile(_DATED))
+_WHATSAPP = Opener(re.compile(rf"(?>{_DATED}){_NAMED}"), re.compile(_DATED))
 _FORMS = (
-    Form(re.compile(rf"(?:{_DATED}|{_TIMED}){_NICK}")),
-    Form(re.compile(rf"(?:{_DATED}|{_TIMED}){_COLUMN}")),
+    Opener(re.compile(rf"(?:{_DATED}|{_TIMED}){_NICK}")),
+    Opener(re.compile(rf"(?:{_DATED}|{_TIMED}){_COLUMN}")),
     _WHATSAPP,
-    Form(re.compile(rf"(?>{_BRACKETED}){_NAMED}"), re.compile(_BRACKETED)),
-    Form(re.compile(rf"(?>{_TIMED}){_NAMED}"), re.compile(_TIMED), doubtful=True),
-    Form(re.compile(_NICK), doubtful=True),
-    Form(_HEADING, _HEADING, doubtful=True, is_heading=True),
+    Opener(re.compile(rf"(?>{_BRACKETED}){_NAMED}"), re.compile(_BRACKETED)),
+    Opener(re.compile(rf"(?>{_TIMED}){_NAMED}"), re.compile(_TIMED), doubtful=True),
+    Opener(re.compile(_NICK), doubtful=True),
+    Opener(_HEADING, _HEADING, doubtful=True, is_heading=True),
 )
 
 
-def form_of(sample: list[str]) -> Form | None:
+def form_of(sample: list[str]) -> Opener | None:
     """The form of this log's messages, or None if it is not a chat log."""
     lines = [_INVISIBLE.sub("", line).strip() for line in sample if line.strip()][:_SAMPLE]
     # In WhatsApp's, nobody need have spoken yet.
@@ -94,7 +94,7 @@ def form_of(sample: list[str]) -> Form | None:
     return next((form for form in _FORMS if _fits(form, lines)), otherwise)
 
 
-def _fits(form: Form, lines: list[str]) -> bool:
+def _fits(form: Opener, lines: list[str]) -> bool:
     speeches = [found for line in lines if (found := form.speech.match(line))]
     names = [found["name"] for found in speeches]
     if not names or sum(bool(_LEVEL.fullmatch(name)) for name in names) * 2 > len(names):
@@ -111,7 +111,7 @@ def _fits(form: Form, lines: list[str]) -> bool:
     return are_speeches and bool(opens_so or entries * 2 > len(lines))
 
 
-def messages(lines: Iterable[Message], form: Form, skipped: Counter[str]) -> Iterator[Message]:
+def messages(lines: Iterable[Message], form: Opener, skipped: Counter[str]) -> Iterator[Message]:
     """The messages that a log's lines make up. Each has the id of its first line."""
     first_id, author, size = 0, 0, 0
     held: list[str] = []

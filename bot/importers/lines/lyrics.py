@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from bot.importers.source import HEADINGS
+from bot.importers.inputs import HEADINGS
 
 DEBRIS = "lines of page debris"
 

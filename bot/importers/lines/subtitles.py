@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from bot.importers.inputs import Contents, Input
 from bot.importers.lines import script
 from bot.importers.prose.sentences import ENDS_SENTENCE
-from bot.importers.source import Contents, Source
 from bot.model import Message, Style, stand_in_id
 
 SOUNDS = "sounds and credits"
@@ -36,18 +36,18 @@ def kind_of(head: str) -> str | None:
     return next((kind for kind, start in _KINDS.items() if start.match(head)), None)
 
 
-def read(source: Source, kind: str) -> Contents:
-    messages = _messages(source, _speeches(source, _captions(source, kind)))
+def read(given: Input, kind: str) -> Contents:
+    messages = _messages(given, _speeches(given, _captions(given, kind)))
     sample = list(islice(messages, _BATCH))
     messages = chain(sample, messages)
     # The transcript of a meeting names each speaker as a play does.
     if cast := script.cast_of([message.text for message in sample]):
-        messages = script.speeches(messages, cast, source.skipped)
+        messages = script.speeches(messages, cast, given.skipped)
     return Contents("subtitles", Style.LINES, messages)
 
 
-def _messages(source: Source, speeches: Iterable[tuple[str, str]]) -> Iterator[Message]:
-    for id_, (speaker, text) in enumerate(speeches, source.first_id):
+def _messages(given: Input, speeches: Iterable[tuple[str, str]]) -> Iterator[Message]:
+    for id_, (speaker, text) in enumerate(speeches, given.first_id):
         yield Message(id_, text, stand_in_id(speaker) if speaker else 0)
 
 
@@ -69,32 +69,32 @@ def _cues(lines: Iterable[str], kind: str) -> Iterator[str]:
     yield cue
 
 
-def _captions(source: Source, kind: str) -> Iterator[tuple[str, str]]:
+def _captions(given: Input, kind: str) -> Iterator[tuple[str, str]]:
     """The speaker, if named, and the text of each cue."""
     import pysubs2
 
-    cues = filter(None, _cues(source.lines(), kind))
+    cues = filter(None, _cues(given.lines(), kind))
     while batch := list(islice(cues, _BATCH)):
         short = [cue for cue in batch if len(cue) <= _LONGEST_CUE]
         if len(short) < len(batch):
-            source.skipped["overlong cues"] += len(batch) - len(short)
+            given.skipped["overlong cues"] += len(batch) - len(short)
         try:
             parsed = pysubs2.SSAFile.from_string("\n".join(short), kind, keep_html_tags=True)
             shown = [(event.name, event.plaintext) for event in parsed if event.is_text]
         except (ValueError, pysubs2.Pysubs2Error):
             parsed = pysubs2.SSAFile()
         if len(parsed) < len(short):
-            raise source.bad("the times of a subtitle are damaged.")
+            raise given.bad("the times of a subtitle are damaged.")
         yield from shown
 
 
-def _speeches(source: Source, captions: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _speeches(given: Input, captions: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """What each speaker says, with the lines of one sentence joined."""
     speaker, held, previous = "", "", ""
     for name, caption in captions:
         text = "" if _CREDIT.search(caption) else _SOUND.sub("", caption)
         if not text.strip():
-            source.skipped[SOUNDS] += 1
+            given.skipped[SOUNDS] += 1
         wraps = False
         for voice, is_turn, line in map(_parts, text.split("\n")):
             name = voice if is_turn else name

@@ -6,10 +6,10 @@ from datetime import datetime
 
 import msgspec
 
+from bot.importers.inputs import Input
 from bot.importers.lists.fields import Fields, Item, as_text
 from bot.importers.lists.records import BadRecord, Record, author_of
 from bot.importers.lists.services import FROM_BOTS
-from bot.importers.source import Source
 from bot.model import LATEST, timed_id
 
 SYSTEM = "system messages"
@@ -69,15 +69,15 @@ def is_export(fields: Fields) -> bool:
 
 
 def reader(
-    source: Source, container: str, fields: Fields, header: Item | None
+    given: Input, container: str, fields: Fields, header: Item | None
 ) -> tuple[str, Reader] | None:
     """The format's name and the reader of its records, if this list is an export."""
     if header is not None or _is_exporter_post(fields):
-        return f"DiscordChatExporter {container}", _json_reader(source, header or {})
+        return f"DiscordChatExporter {container}", _json_reader(given, header or {})
     if _is_package(fields):
-        return "Discord data package", _package_reader(source, fields)
+        return "Discord data package", _package_reader(given, fields)
     if _is_exporter_table(fields):
-        return f"DiscordChatExporter {container}", _table_reader(source, fields)
+        return f"DiscordChatExporter {container}", _table_reader(given, fields)
     return None
 
 
@@ -95,8 +95,8 @@ def _is_exporter_table(fields: Fields) -> bool:
     return fields.has("content") and with_author and (fields.has("date") or fields.has("reactions"))
 
 
-def _package_reader(source: Source, fields: Fields) -> Reader:
-    folder = source.path and _CHANNEL_FOLDER.fullmatch(source.path.absolute().parent.name)
+def _package_reader(given: Input, fields: Fields) -> Reader:
+    folder = given.path and _CHANNEL_FOLDER.fullmatch(given.path.absolute().parent.name)
     channel = folder[1] if folder else None
 
     def record(item: object) -> Record:
@@ -106,7 +106,7 @@ def _package_reader(source: Source, fields: Fields) -> Reader:
     return record
 
 
-def _json_reader(source: Source, header: Item) -> Reader:
+def _json_reader(given: Input, header: Item) -> Reader:
     kind = str(header.get("type"))
     channel, thread = str(header.get("id")), None
     if kind.endswith("Thread"):
@@ -119,10 +119,10 @@ def _json_reader(source: Source, header: Item) -> Reader:
         except (msgspec.ValidationError, UnicodeError) as error:
             raise BadRecord(f"not a message as DiscordChatExporter writes it ({error}).") from None
         if post.type not in ("Default", "Reply"):
-            source.skipped[SYSTEM] += 1
+            given.skipped[SYSTEM] += 1
             return None
         if post.author.is_bot:
-            source.skipped[FROM_BOTS] += 1
+            given.skipped[FROM_BOTS] += 1
             return None
         text = _UNRESOLVED.sub("", as_text(_as_sent(post)))
         found = Record(text, post.author.id, post.id, channel, thread, private)
@@ -134,16 +134,16 @@ def _json_reader(source: Source, header: Item) -> Reader:
     return record
 
 
-def _table_reader(source: Source, fields: Fields) -> Reader:
+def _table_reader(given: Input, fields: Fields) -> Reader:
     # Discord turns the brackets around the id into underscores when the file is uploaded.
-    ids = _CHANNEL_IN_NAME.findall(re.split(r"[/\\]", source.name)[-1])
+    ids = _CHANNEL_IN_NAME.findall(re.split(r"[/\\]", given.name)[-1])
     channel = ids[-1] if ids else None
     date = fields.first(["date"])
 
     def record(item: object) -> Record | None:
         found = fields.record(item)
         if _NOTICE.fullmatch(found.text):
-            source.skipped[SYSTEM] += 1
+            given.skipped[SYSTEM] += 1
             return None
         seconds = _seconds(item.get(date)) if isinstance(item, dict) else 0
         if seconds and not found.id:

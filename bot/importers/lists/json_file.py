@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.errors import BadFile
+from bot.importers.inputs import Contents, Input
 from bot.importers.lists import json_lines, json_routes
 from bot.importers.lists.fields import Fields, Item, advice, fold
 from bot.importers.lists.json_routes import SAMPLE, Found
 from bot.importers.lists.json_stream import ASSIGNMENT, JsonStream
 from bot.importers.lists.shapes import Shape, shape_of
-from bot.importers.source import Contents, Source
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 
@@ -20,33 +20,33 @@ _ONE_A_LINE = re.compile(r'\s*+(\{.*\}|".*")[ \t]*(\n|\Z)|\s*+\{.*\Z')
 _LISTS = ("messages", "ordereditems", "songs", "tweets")  # if one is empty, so is the export
 
 
-def recognises(source: Source) -> bool:
-    head = source.head.lstrip()
-    named = source.suffix in (".json", *LINES_SUFFIXES)
+def recognises(given: Input) -> bool:
+    head = given.head.lstrip()
+    named = given.suffix in (".json", *LINES_SUFFIXES)
     return named or bool(_JSON.match(head) or ASSIGNMENT.match(head))
 
 
-def read(source: Source, field: str) -> Contents:
-    documents = JsonStream(source).outlines(SAMPLE)
+def read(given: Input, field: str) -> Contents:
+    documents = JsonStream(given).outlines(SAMPLE)
     first = documents[0] if documents else []
     root = {fold(key): key for key in first} if isinstance(first, dict) else {}
     if "about" in root and ("chats" in root or "personalinformation" in root):
-        raise source.bad(
+        raise given.bad(
             "this is a whole Telegram account, with its private chats. Export the one chat."
         )
     header = _header(first, root)
     found = _export(first, root) if header is not None else _empty(documents, root)
     found = found or json_routes.find(documents, field)
     if not found:
-        raise source.bad(advice(json_routes.names_in(documents), field))
-    is_lines = not found.route and bool(_ONE_A_LINE.match(source.head))
+        raise given.bad(advice(json_routes.names_in(documents), field))
+    is_lines = not found.route and bool(_ONE_A_LINE.match(given.head))
     container = "JSON Lines" if is_lines else "JSON"
     shape = shape_of(
-        source, container, found.sample, found.fields, header=header, songs=found.holds_songs
+        given, container, found.sample, found.fields, header=header, songs=found.holds_songs
     )
     if is_lines:
         return json_lines.read(shape, found.sample)
-    items = _Items(JsonStream(source), found, shape)
+    items = _Items(JsonStream(given), found, shape)
     return shape.contents(items, items.bad)
 
 

@@ -10,29 +10,29 @@ from typing import Any
 import msgspec
 
 from bot.errors import BadFile
+from bot.importers.inputs import Contents
 from bot.importers.lists import records, services
 from bot.importers.lists.fields import fold
 from bot.importers.lists.json_stream import DECODER, TOO_DEEP, invalid
 from bot.importers.lists.records import BadRecord, Labels, Record
 from bot.importers.lists.shapes import Shape
-from bot.importers.source import Contents
 
 _REPLY = re.compile("reply_to")
 _NATIVE = msgspec.json.Decoder(Record)
 
 
 def read(shape: Shape, sample: list[Any]) -> Contents:
-    source, lines = shape.source, _Lines(shape)
+    given, lines = shape.given, _Lines(shape)
     if not (shape.service or shape.exported):
         shape = replace(shape, time=None)  # the lines' order is the conversation's
         if _is_native(shape, sample):
-            found = chain.from_iterable(starmap(lines.records, source.batches()))
+            found = chain.from_iterable(starmap(lines.records, given.batches()))
             # Looking through the file costs less than remembering ids that nothing answers.
-            has_answers = shape.fields.label and source.holds(_REPLY)
+            has_answers = shape.fields.label and given.holds(_REPLY)
             labels = Labels() if has_answers else None
-            messages = records.messages(found, source.first_id, source, labels)
+            messages = records.messages(found, given.first_id, given, labels)
             return Contents(shape.format, shape.style, messages)
-    return shape.contents(chain.from_iterable(starmap(lines.items, source.batches())), lines.bad)
+    return shape.contents(chain.from_iterable(starmap(lines.items, given.batches())), lines.bad)
 
 
 def _is_native(shape: Shape, sample: list[Any]) -> bool:
@@ -50,7 +50,7 @@ class _Lines:
         self._line = 0
 
     def bad(self, cause: str) -> BadFile:
-        return self._shape.source.bad(cause, f"line {self._line}")
+        return self._shape.given.bad(cause, f"line {self._line}")
 
     def records(self, first: int, text: str) -> Iterable[Record]:
         try:

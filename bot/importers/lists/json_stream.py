@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from bot.errors import BadFile
-from bot.importers.source import BLOCK, MAX_LINE, Source
+from bot.importers.inputs import BLOCK, MAX_LINE, Input
 
 TOO_DEEP = "a number is too long, or the nesting too deep."
 
@@ -33,22 +33,22 @@ def invalid(error: json.JSONDecodeError) -> str:
 
 
 class JsonStream:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._chunks = source.chunks()
+    def __init__(self, given: Input) -> None:
+        self._given = given
+        self._chunks = given.chunks()
         self._buffer = ""
         self._at = 0
         self._line = 1  # of the buffer's start
         self._length = 0  # of the last value
         self._kept = 0  # characters, in outlines
-        if assignment := ASSIGNMENT.match(source.head):
+        if assignment := ASSIGNMENT.match(given.head):
             while len(self._buffer) < assignment.end():
                 self._refill()
             self._at = assignment.end()
 
     def bad(self, cause: str, record: int = 0) -> BadFile:
         line = self._line + self._buffer.count("\n", 0, self._at)
-        return self._source.bad(cause, f"line {line}" + (f", record {record}" if record else ""))
+        return self._given.bad(cause, f"line {line}" + (f", record {record}" if record else ""))
 
     def peek(self) -> str:
         """The next character that is not a space, or nothing at the end of the file."""

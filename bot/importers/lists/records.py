@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import msgspec
 
-from bot.importers.source import NO_TEXT, Source
+from bot.importers.inputs import NO_TEXT, Input
 from bot.model import Message, author_id, stand_in_id
 
 _LEAST_DISCORD_ID = 1 << 40
@@ -72,22 +72,22 @@ def hashed_id(given: object, author: int, text: str) -> int:
 
 
 def messages(
-    records: Iterable[Record], first_id: int, source: Source, labels: Labels | None = None
+    records: Iterable[Record], first_id: int, given: Input, labels: Labels | None = None
 ) -> Iterator[Message]:
     """Without `labels`, an answer can name only an id that is kept."""
     place = lru_cache(maxsize=1 << 12)(integer)
     for id_, record in enumerate(records, first_id):
         text = record.text
         if not text or text.isspace():
-            source.skipped[NO_TEXT] += 1
+            given.skipped[NO_TEXT] += 1
             continue
         if record.private_thread and not place(record.thread):  # it would pass for public text
-            raise source.bad("a message is from a private thread, but gives no id as its thread.")
-        author, given, answered = author_of(record.author), record.id, record.reply_to
-        if given is not None and given != "" and not (id_ := kept_id(given)):
-            id_ = hashed_id(given, author, text)
+            raise given.bad("a message is from a private thread, but gives no id as its thread.")
+        author, own_id, answered = author_of(record.author), record.id, record.reply_to
+        if own_id is not None and own_id != "" and not (id_ := kept_id(own_id)):
+            id_ = hashed_id(own_id, author, text)
             if labels:
-                labels.add(str(given), id_)
+                labels.add(str(own_id), id_)
         reply_to = 0 if answered is None else kept_id(answered)
         if labels and answered is not None and not reply_to:
             reply_to = labels.id_of(str(answered))

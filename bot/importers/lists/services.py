@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.importers.inputs import NOTICES
 from bot.importers.lists.fields import Fields, Item
 from bot.importers.lists.records import kept_id
-from bot.importers.source import NOTICES
 
 REPOSTS = "reposts and forwards"
 FROM_BOTS = "from bots"
@@ -44,14 +44,14 @@ def reason_in(text: str) -> str | None:
 
 
 @dataclass(frozen=True)
-class Service:
+class OnlineService:
     format: str
     marks: tuple[str, ...]  # sets of fields, any of which tells the service
     reason: Callable[[Item], str | None] = lambda _: None  # why a record is skipped
     written: Callable[[str], str] = unescaped
 
 
-def service_of(fields: Fields) -> Service | None:
+def service_of(fields: Fields) -> OnlineService | None:
     if kept_id(fields.example.get(fields.keys["channel"])):
         return None  # it is Discord's, whatever else its records hold
     return next((s for s in _SERVICES if any(fields.has(*m.split()) for m in s.marks)), None)
@@ -97,20 +97,20 @@ def _messenger_text(text: str) -> str:
 
 
 _SERVICES = (
-    Service(
+    OnlineService(
         "Twitter archive",
         ("tweetid", "idstr", "retweetcount", "retweets", "isretweet", "edithistorytweetids"),
         written=_post,
     ),
-    Service(
+    OnlineService(
         "Mastodon archive",
         ("attributedto", "atomuri", "content to cc", "reblogscount", "spoilertext"),
         _mastodon_reason,
         _post,
     ),
-    Service(
+    OnlineService(
         "Slack export", ("ts type user", "subtype user", "clientmsgid"), _slack_reason, _slack_text
     ),
-    Service("Telegram export", ("fromid", "actorid", "textentities"), _telegram_reason, str),
-    Service("Messenger export", ("sendername timestampms",), written=_messenger_text),
+    OnlineService("Telegram export", ("fromid", "actorid", "textentities"), _telegram_reason, str),
+    OnlineService("Messenger export", ("sendername timestampms",), written=_messenger_text),
 )

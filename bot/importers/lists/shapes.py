@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import msgspec
 
 from bot.errors import BadFile
+from bot.importers.inputs import Contents, Input
 from bot.importers.lines import lyrics
 from bot.importers.lists import discord_exports, records, services
 from bot.importers.lists.fields import Fields, Item, as_name, as_time, fold
 from bot.importers.lists.records import BadRecord, Labels, Record
-from bot.importers.source import Contents, Source
 from bot.model import Style, stand_in_id
 
 
@@ -26,13 +26,13 @@ class _Post(msgspec.Struct, gc=False):
 
 @dataclass(frozen=True)
 class Shape:
-    source: Source
+    given: Input
     fields: Fields
     format: str
     style: Style
     first_id: int
     time: str | None = None  # the field to sort by
-    service: services.Service | None = None
+    service: services.OnlineService | None = None
     exported: discord_exports.Reader | None = None
     holds_songs: bool = False
 
@@ -41,7 +41,7 @@ class Shape:
         posts = self._songs(items) if self.holds_songs else self._posts(items)
         posts = _placed(posts, bad)
         ordered = self._linked(_oldest_first(posts) if self.time else posts)
-        messages = records.messages(ordered, self.first_id, self.source)
+        messages = records.messages(ordered, self.first_id, self.given)
         return Contents(self.format, self.style, messages, self.exported is not None)
 
     def _posts(self, items: Iterable[object]) -> Iterator[_Post]:
@@ -62,7 +62,7 @@ class Shape:
         """Leave only what a person wrote, and who. Returns whether the record is kept."""
         service = self.service
         if reason := (service and service.reason(item)) or services.reason_in(record.text):
-            self.source.skipped[reason] += 1
+            self.given.skipped[reason] += 1
             return False
         record.text = service.written(record.text) if service else services.unescaped(record.text)
         if self.fields.speaker and (speaker := as_name(item.get(self.fields.speaker))):
@@ -78,7 +78,7 @@ class Shape:
         position = self.first_id
         for song in map(self.fields.record, items):
             split = lyrics.of_page if lyrics.is_scraped(song.text) else lyrics.entries
-            for line in split(song.text.split("\n"), self.source.skipped):
+            for line in split(song.text.split("\n"), self.given.skipped):
                 if line:
                     yield _Post(Record(services.unescaped(line), song.author, position))
                 position += 1
@@ -96,7 +96,7 @@ class Shape:
 
 
 def shape_of(
-    source: Source,
+    given: Input,
     container: str,
     sample: Sequence[object],
     fields: Fields,
@@ -107,10 +107,10 @@ def shape_of(
     """`header` is that of DiscordChatExporter's JSON, and `songs` says that each text is one."""
     items = [item for item in sample if isinstance(item, dict)]
     time = fields.time_if_newest_first(items)
-    if export := discord_exports.reader(source, container, fields, header):
+    if export := discord_exports.reader(given, container, fields, header):
         format_, reader = export
-        return Shape(source, fields, format_, Style.CHAT, source.first_id, time, exported=reader)
-    first_id = source.first_id
+        return Shape(given, fields, format_, Style.CHAT, given.first_id, time, exported=reader)
+    first_id = given.first_id
     if fields.text != fields.usual_text:
         first_id += stand_in_id(fields.keys["text"]) % (1 << 40)  # each field's texts count apart
     songs = songs or fold(fields.keys["text"]) == "lyrics"
@@ -120,7 +120,7 @@ def shape_of(
     if container == "JSON" and fields.text == "message" and not service:
         format_ = "markov-discord JSON"
     time = None if songs else time
-    return Shape(source, fields, format_, style, first_id, time, service, holds_songs=songs)
+    return Shape(given, fields, format_, style, first_id, time, service, holds_songs=songs)
 
 
 def _id_of(record: Record, position: int) -> int:

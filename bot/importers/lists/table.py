@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from bot.errors import BadFile
+from bot.importers.inputs import MAX_LINE, Contents, Input
 from bot.importers.lists.discord_exports import is_export
 from bot.importers.lists.fields import SPEAKERS, Fields, Item, advice, fold, wordiest
 from bot.importers.lists.shapes import shape_of
-from bot.importers.source import MAX_LINE, Contents, Source
 
 _SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = ",;\t|"
@@ -31,19 +31,19 @@ class Table:
     field: str = ""
 
 
-def find(source: Source, field: str, *, exports_only: bool) -> Table | None:
+def find(given: Input, field: str, *, exports_only: bool) -> Table | None:
     """The table that the file holds, if it is one."""
-    named = _named(source, field, exports_only=exports_only)
-    if named or exports_only or source.suffix not in _SUFFIXES:
+    named = _named(given, field, exports_only=exports_only)
+    if named or exports_only or given.suffix not in _SUFFIXES:
         return named
-    return _unnamed(source, field)
+    return _unnamed(given, field)
 
 
-def _named(source: Source, field: str, *, exports_only: bool) -> Table | None:
+def _named(given: Input, field: str, *, exports_only: bool) -> Table | None:
     """The table whose header names a text column."""
     found = []
     for delimiter in _DELIMITERS:
-        rows = _sample(source, delimiter)
+        rows = _sample(given, delimiter)
         for number, row in enumerate(rows[:_HEADER_WITHIN], 1):
             header: Item = dict.fromkeys(row)
             fields = Fields([header], "" if field.isdigit() else field)
@@ -52,7 +52,7 @@ def _named(source: Source, field: str, *, exports_only: bool) -> Table | None:
                 continue
             below = [cells for cells in rows[number:] if cells]
             fits = sum(len(cells) == len(row) for cells in below) * 10 > len(below) * 9
-            if source.suffix in _SUFFIXES:
+            if given.suffix in _SUFFIXES:
                 likely = len(row) > 1 or delimiter == ","
             else:  # a song may have the line "love, quote" too
                 likely = len(row) > 1 and fits and len(below) > 1 and not exports_only
@@ -63,9 +63,9 @@ def _named(source: Source, field: str, *, exports_only: bool) -> Table | None:
     return max(found, key=lambda ranked: ranked[0])[1] if found else None
 
 
-def _unnamed(source: Source, field: str) -> Table:
+def _unnamed(given: Input, field: str) -> Table:
     """The table in which one column evidently holds the text, or has the number in `field`."""
-    samples = {mark: [row for row in _sample(source, mark) if any(row)] for mark in _DELIMITERS}
+    samples = {mark: [row for row in _sample(given, mark) if any(row)] for mark in _DELIMITERS}
     widths = {mark: {len(row) for row in rows} for mark, rows in samples.items()}
     even = [mark for mark in _DELIMITERS if len(widths[mark]) == 1 and widths[mark] != {1}]
     delimiter = max(even, key=lambda mark: max(widths[mark]), default=",")
@@ -77,10 +77,10 @@ def _unnamed(source: Source, field: str) -> Table:
     text = numbers.index(field) if field in numbers else None if field else _evident(columns)
     # An export that has lost its header must not pass for a harmless list.
     if any(_SNOWFLAKE.fullmatch(cell) for row in rows for cell in row):
-        raise source.bad("no field is evidently the text. Name it “text” in a header.", "row 1")
+        raise given.bad("no field is evidently the text. Name it “text” in a header.", "row 1")
     if text is None:
         names = top if all(map(_COLUMN_NAME.fullmatch, top)) else numbers
-        raise source.bad(advice(names, field), "row 1")
+        raise given.bad(advice(names, field), "row 1")
     names = [name if fold(name) in SPEAKERS else "" for name in top]
     has_header = (
         any(names)
@@ -88,7 +88,7 @@ def _unnamed(source: Source, field: str) -> Table:
         or any(column[-1].isdigit() and not column[0].isdigit() for column in columns)
     )
     names[text] = "text" if text == _evident(columns) else f"column {field}"
-    blank = next(n for n, row in enumerate(_sample(source, delimiter)) if any(row))
+    blank = next(n for n, row in enumerate(_sample(given, delimiter)) if any(row))
     return Table(delimiter, names, blank + has_header, names[text])
 
 
@@ -103,30 +103,30 @@ def _are_phrases(cells: Sequence[str]) -> bool:
     return sum(bool(_PHRASE.search(cell)) for cell in cells) * 2 >= len(cells)
 
 
-def read(source: Source, table: Table) -> Contents:
-    rows = _sample(source, table.delimiter)[table.rows_above :]
+def read(given: Input, table: Table) -> Contents:
+    rows = _sample(given, table.delimiter)[table.rows_above :]
     sample = [dict(zip_longest(table.names, row[: len(table.names)])) for row in rows if any(row)]
     sample = [item for item in sample if list(item.values()) != table.names]
     fields = Fields([*sample, dict.fromkeys(table.names)], table.field)
-    shape = shape_of(source, "TSV" if table.delimiter == "\t" else "CSV", sample, fields)
-    items = _Items(source, table)
+    shape = shape_of(given, "TSV" if table.delimiter == "\t" else "CSV", sample, fields)
+    items = _Items(given, table)
     return shape.contents(items, items.bad)
 
 
 class _Items:
-    def __init__(self, source: Source, table: Table) -> None:
-        self._source = source
+    def __init__(self, given: Input, table: Table) -> None:
+        self._given = given
         self._table = table
         self._row = 0
         self._row_size = 0
 
     def bad(self, cause: str) -> BadFile:
-        return self._source.bad(cause, f"row {self._row}")
+        return self._given.bad(cause, f"row {self._row}")
 
     def __iter__(self) -> Iterator[dict[str, str]]:
         names, delimiter = self._table.names, self._table.delimiter
         try:
-            for row in _rows(self._source, self._lines(), delimiter, trim=len(names) > 1):
+            for row in _rows(self._given, self._lines(), delimiter, trim=len(names) > 1):
                 self._row, self._row_size = self._row + 1, 0
                 is_header = self._row <= self._table.rows_above or row == names
                 if is_header or not any(map(str.strip, row)):
@@ -142,17 +142,15 @@ class _Items:
             raise self.bad(cause) from None
 
     def _lines(self) -> Iterator[str]:
-        for line in self._source.lines():
+        for line in self._given.lines():
             self._row_size += len(line)
             if self._row_size > MAX_LINE:
                 raise csv.Error("the row is larger than the limit")
             yield line
 
 
-def _rows(
-    source: Source, lines: Iterator[str], delimiter: str, *, trim: bool
-) -> Iterator[list[str]]:
-    unquoted = delimiter == "\t" and _BARE_QUOTES.search(source.head)
+def _rows(given: Input, lines: Iterator[str], delimiter: str, *, trim: bool) -> Iterator[list[str]]:
+    unquoted = delimiter == "\t" and _BARE_QUOTES.search(given.head)
     return csv.reader(
         (line + "\n" for line in lines),
         delimiter=delimiter,
@@ -162,10 +160,10 @@ def _rows(
     )
 
 
-def _sample(source: Source, delimiter: str) -> list[list[str]]:
+def _sample(given: Input, delimiter: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # the wrong delimiter, or the end of the head
-        lines = iter(source.head.split("\n"))
-        for row in islice(_rows(source, lines, delimiter, trim=True), _SAMPLE):
+        lines = iter(given.head.split("\n"))
+        for row in islice(_rows(given, lines, delimiter, trim=True), _SAMPLE):
             rows.append(row)
     return rows

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from bot.importers.inputs import HEADINGS, NO_TEXT
 from bot.importers.prose.sentences import ENDS_SENTENCE, sentences
-from bot.importers.source import HEADINGS, NO_TEXT
 
 AUTHORS_NOTES = "author's notes"
 NOTES = "illustrations and notes"

@@ -7,9 +7,9 @@ from itertools import chain
 from urllib.parse import unquote
 
 from bot.importers.archive import MAX_MEMBERS, Archive, Member
+from bot.importers.inputs import Contents
 from bot.importers.prose import web_page
 from bot.importers.prose.markup import paragraphs
-from bot.importers.source import Contents
 
 CONTAINER = "META-INF/container.xml"
 

@@ -12,8 +12,8 @@ from html.parser import HTMLParser
 from itertools import chain
 from string import digits
 
+from bot.importers.inputs import HEADINGS, Input
 from bot.importers.prose import book
-from bot.importers.source import HEADINGS, Source
 
 
 def _names(names: str) -> frozenset[str]:
@@ -44,10 +44,10 @@ class _Element:
     rank: int = 0  # a page with a story, or failing that a <main>, gives nothing else
 
 
-def paragraphs(source: Source) -> Iterator[str]:
-    page = _Page(source.skipped, is_archive=source.holds(_ARCHIVE))
-    if not page.read(source.chunks()):
-        raise source.bad("a tag or comment is broken.", f"line {page.getpos()[0]}")
+def paragraphs(given: Input) -> Iterator[str]:
+    page = _Page(given.skipped, is_archive=given.holds(_ARCHIVE))
+    if not page.read(given.chunks()):
+        raise given.bad("a tag or comment is broken.", f"line {page.getpos()[0]}")
     texts = page.texts[max(page.texts, default=0)]
     texts.seek(0)
     return (line[:-1].decode() for line in texts)

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 
 from bot.importers.archive import Archive, Member
+from bot.importers.inputs import HEADINGS, Contents
 from bot.importers.lines import lyrics
 from bot.importers.prose import book
 from bot.importers.prose.sentences import ENDS_SENTENCE
-from bot.importers.source import HEADINGS, Contents
 from bot.model import Style
 
 DOCUMENT = re.compile(r"word/document\d?\.xml")

@@ -48,7 +48,7 @@ class Contents:
     channel_export: bool = False
 
 
-class Source:
+class Input:
     """Bytes being read. Each pass over them starts from the beginning."""
 
     not_text = "this is binary data, not text."
@@ -153,7 +153,7 @@ class Source:
         return self.blocks()
 
 
-class File(Source):
+class WholeFile(Input):
     """The file that was given, which may be gzipped."""
 
     def __init__(
