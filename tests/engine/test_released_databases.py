@@ -14,8 +14,9 @@ from bot.engine.running.session import Session
 from bot.engine.speaking import explore
 from bot.engine.usecase import writes
 from bot.model import EARLIEST, LATEST, SERVER, Message, Place, Style
+from bot.readers import Grant, Readers
 from bot.store import format_1
-from bot.store.chosen import channels
+from bot.store.chosen import channels, consent, defaults, schedules, speaking_places
 from bot.store.chosen.consent import Rule
 from bot.store.database import files
 from bot.store.database.connection import Location
@@ -23,7 +24,7 @@ from bot.store.opening import FORMAT, connect
 from tests.engine.helpers import assert_counted_rightly, exported
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-GUILD, GENERAL, STAFF, FIRST = 7, 21, 22, 1 << 50
+GUILD, OTHER_GUILD, GENERAL, STAFF, FIRST = 7, 8, 21, 22, 1 << 50
 TEXTS = [
     "The kettle sang while the cat slept on the mat.",
     "猫が好きです。\nNASA’s “iPhone” 👩🏽‍🎤",
@@ -35,7 +36,7 @@ def copy_of(format_, folder):
     return shutil.copyfile(FIXTURES / f"format-{format_}.db", folder / "babble.db")
 
 
-@pytest.fixture(params=range(1, FORMAT))
+@pytest.fixture(params=range(1, FORMAT + 1))
 def session(request, tmp_path):
     with closing(connect(Location(copy_of(request.param, tmp_path)))) as db:
         yield Session(db)
@@ -77,6 +78,19 @@ def test_what_it_forgot_stays_forgotten_and_the_rest_can_be_forgotten(session):
     session.call(forget.forget, GUILD, Rule())
     assert not exported(session, GUILD)
     assert_counted_rightly(session)
+
+
+def test_the_second_format_keeps_its_tail_its_dropped_text_and_its_new_settings(tmp_path):
+    with closing(connect(Location(copy_of(2, tmp_path)))) as db:
+        session = Session(db)
+        counted = [f"otter {n} swims past buoy {n % 7}" for n in range(1, 40) if n != 5]
+        assert exported(session, OTHER_GUILD) == [*counted, "the newest otter waits"]
+        store = session.store(OTHER_GUILD)
+        assert speaking_places.every(store) == {GENERAL}
+        assert defaults.every(store) == {Place(GENERAL): "lyrics/lullaby"}
+        assert [(each.form, each.seed) for each in schedules.every(store)] == [("song", "moon")]
+        assert list(consent.pauses(store, EARLIEST)) == [(GENERAL, FIRST + 50, FIRST + 60)]
+        assert channels.get(store, STAFF).readers == Readers(Grant(roles_allowed=frozenset({31})))
 
 
 def upgraded(folder, *statements):
