@@ -79,8 +79,10 @@ class Chain(Protocol):
     def holds_a_line(self, line: Line, fewest_words: int) -> bool:
         """Whether all the words of some line that is at least so long stand in it, in a row."""
 
-    def exchanges(self, weights: Mapping[str, float], rng: Random, limit: int) -> list[Exchange]:
-        """The answers to the lines that are most like a prompt, given its keys' weights."""
+    def exchanges(
+        self, weights: Mapping[str, float], least: float, rng: Random, limit: int
+    ) -> list[Exchange]:
+        """The answers to the lines most like a prompt of weighted keys, down to a likeness."""
 
     def draw_endings(self, rng: Random, limit: int) -> list[Ending]:
         """Of some lines, in no order."""

@@ -22,6 +22,7 @@ from bot.text.numbering import Numbering
 
 _WORKERS = 2  # more would only wait for this process, and each takes some 80 MB
 _WORTH_STARTING = 3_000_000  # bytes in a file, which make more than one volume
+_EVERY_PATTERN = "[a](https://b) ```c``` d/e@f.g ||h|| :) é! 🙂 +1 (234) 567-8901"
 _CHUNKS_KEPT = 150_000  # bounds a worker's memory
 
 
@@ -82,3 +83,4 @@ def _prepare_worker() -> None:
     gc.disable()  # counting makes no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too
     threading.Thread(target=end_with_parent, daemon=True).start()
+    _count([Message(0, _EVERY_PATTERN)], Style.CHAT)  # compiles them while the parent reads

@@ -113,7 +113,7 @@ class Joiner:
                 min(draft.smoothness, smoothness),
                 min(draft.worth, worth.item(row)),
             )
-            if self._repairs(joined.line) > self._repairs(line):
+            if (needed := self._repairs(joined.line)) and needed > self._repairs(line):
                 put_off.append(
                     (at, joined._replace(smoothness=joined.smoothness - tuning.OPEN_MARK))
                 )

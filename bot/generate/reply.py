@@ -36,8 +36,7 @@ def _as_answered(composer: Composer, prompt: Line, veto: Veto | None) -> Said | 
         for token in prompt
     }
     weightiest = dict(Counter(weights).most_common(tuning.PROMPT_KEYS))
-    exchanges = chain.exchanges(weightiest, rng, tuning.EXCHANGES)
-    if not (exchanges := [each for each in exchanges if each.likeness >= tuning.ALIKE]):
+    if not (exchanges := chain.exchanges(weightiest, tuning.ALIKE, rng, tuning.EXCHANGES)):
         return None
     telling = _telling_keys(chain, exchanges)
     chances = _chances(exchanges, telling)

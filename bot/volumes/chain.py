@@ -21,7 +21,7 @@ from bot.volumes.volume import Volume
 _SAMPLE_LINES = 30_000
 _SAMPLE_SHARE = 0.75
 _MOST_VOLUMES_SAMPLED = 6
-_MOST_VOLUMES_ASKED = 4  # for answers. They are those that use the prompt's rarest word most
+_MOST_VOLUMES_ASKED, _NEWEST_ASKED = 4, 3  # for answers; the newest only while they are small
 _MARKS_AT_THE_END = 3  # that are skipped to find a line's last word
 
 # A chain serves one request. On pasted or endless lines the generator's tries could add up to
@@ -178,15 +178,15 @@ class VolumeChain:
     def _prints(self) -> list[Numbers]:
         return [hashes for hashes in self._prints_of(self.volumes) if len(hashes)]
 
-    def exchanges(self, weights: Mapping[str, float], rng: Random, limit: int) -> list[Exchange]:
+    def exchanges(
+        self, weights: Mapping[str, float], least: float, rng: Random, limit: int
+    ) -> list[Exchange]:
         known = [key for key in weights if self.share(key)]
         if not known:
             return []
-        rarest = max(known, key=weights.__getitem__)
-        asked = sorted(self._largest_first, key=lambda volume: -lexicon.uses(volume, rarest))
         found = []
-        for volume in asked[:_MOST_VOLUMES_ASKED]:
-            likeness, answers = search.exchanges(volume, weights)
+        for volume in self._asked_about(max(known, key=weights.__getitem__)):
+            likeness, answers = search.exchanges(volume, weights, least)
             ties = np.random.default_rng(rng.getrandbits(32)).random(len(answers))
             best = np.lexsort((ties, -likeness))[:limit]
             found += [
@@ -197,6 +197,12 @@ class VolumeChain:
             Exchange(likeness, self._read(volume, line))
             for likeness, _, volume, line in found[:limit]
         ]
+
+    def _asked_about(self, key: str) -> list[Volume]:
+        """The volumes that use a key most, and the newest, which know the latest jokes."""
+        ranked = sorted(self._largest_first, key=lambda volume: -lexicon.uses(volume, key))
+        newest = [each for each in self.volumes[-_NEWEST_ASKED:] if each.lines < _SAMPLE_LINES]
+        return list(dict.fromkeys([*ranked[:_MOST_VOLUMES_ASKED], *newest]))
 
     def draw_endings(self, rng: Random, limit: int) -> list[Ending]:
         found: list[Ending] = []

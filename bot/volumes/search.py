@@ -11,6 +11,7 @@ from bot.volumes.volume import Volume
 _NOWHERE = np.zeros(0, np.intp)
 _NEGLIGIBLE = 0.004  # as a share of the lines
 _LONGEST_ANSWER = 100  # tokens; hundreds are read for one reply
+_LACK_POWER = 0.75  # in a cosine it would be a half
 _USUAL_WEIGHT = 5.0  # of a token that a line has and the prompt lacks: one in 150 has its key
 
 
@@ -38,8 +39,10 @@ def prevalence(volume: Volume, keys: Sequence[str]) -> int:
     return int(np.count_nonzero(np.diff(lines, prepend=-1)))
 
 
-def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Numbers]:
-    """Of the answered lines that have any of the keys: their likeness, and their answers' lines.
+def exchanges(
+    volume: Volume, weights: Mapping[str, float], least: float
+) -> tuple[Numbers, Numbers]:
+    """Of the answered lines that are at least so like the keys: their likeness, and their answers' lines.
 
     The likeness is the cosine of the two sets of weighted keys, but a key that the line lacks
     counts for more than one that it adds, which is often just a name.
@@ -50,13 +53,15 @@ def exchanges(volume: Volume, weights: Mapping[str, float]) -> tuple[Numbers, Nu
         lines = text.lines_at(positions(volume, [key]))
         overlap[lines] += weight**2
         np.add.at(matches, lines, np.int32(1))
-    answers = volume.part(Answers).line
-    found = ((overlap > 0) & (answers != NO_ANSWER)).nonzero()[0]
-    found = found[text.edges[answers[found] + 1] - text.edges[answers[found]] <= _LONGEST_ANSWER]
+    found = (overlap > 0).nonzero()[0]
     others = text.edges[found + 1] - text.edges[found] - 1 - matches[found]
     prompt = sum(weight**2 for weight in weights.values())
     covered = overlap[found] / prompt
-    likeness = covered**0.75 * np.sqrt(
+    likeness = covered**_LACK_POWER * np.sqrt(
         overlap[found] / (overlap[found] + others * _USUAL_WEIGHT**2)
     )
-    return likeness, answers[found]
+    found, likeness = found[likeness >= least], likeness[likeness >= least]
+    answers = volume.part(Answers).line[found] if len(found) else _NOWHERE
+    is_short = text.edges[answers + 1] - text.edges[answers] <= _LONGEST_ANSWER
+    usable = (answers != NO_ANSWER) & is_short
+    return likeness[usable], answers[usable]

@@ -89,6 +89,12 @@ def test_a_servers_own_call_gets_its_answer(answer):
     assert len(answer.split()) <= 5 or answer not in lines
 
 
+def test_a_new_call_of_common_words_is_picked_up_beside_a_long_past(monkeypatch):
+    monkeypatch.setattr("bot.volumes.chain._MOST_VOLUMES_ASKED", 1)
+    session = teach(taught(talk(3000)), [("pond gym shed van", 20), ("polo", 21)] * 6)
+    assert sum("polo" in line for line in replies(session, 10, "pond gym shed van")) >= 7
+
+
 def test_a_greeting_gets_a_greeting_in_any_language_although_others_talk_on():
     greetings = ["hei", "hei hei", "moi", "moi kaikki", "hei vaan", "no hei"]
     exchanges = [("hei", each) for each in greetings * 3 + small_talk(30, seed=9)]
