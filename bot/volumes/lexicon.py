@@ -71,12 +71,13 @@ def resembling(volumes: Sequence[Volume], key: str, limit: int) -> list[str]:
 
 
 def different_words(volumes: Sequence[Volume]) -> int:
-    """Told apart by their hashes, which misses about one in ten thousand on the largest servers."""
-    hashes = [np.zeros(1, np.uint32)]  # of what is no word
+    hashes = [np.zeros(0, np.uint64)]
     for volume in volumes:
-        of_keys = volume.vocabulary.word_hashes
-        hashes.append(of_keys[volume.uses_of_each(np.arange(len(of_keys))) > 0])
-    return int(np.count_nonzero(np.diff(np.sort(np.concatenate(hashes)))))
+        is_word = volume.vocabulary.word_hashes != 0
+        is_used = volume.uses_of_each(np.arange(len(is_word))) > 0
+        hashes.append(volume.vocabulary.keys.hashes()[is_word & is_used])
+    ordered = np.sort(np.concatenate(hashes))
+    return len(ordered) - int(np.count_nonzero(ordered[1:] == ordered[:-1]))
 
 
 def _most_used(

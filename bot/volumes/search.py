@@ -42,7 +42,7 @@ def prevalence(volume: Volume, keys: Sequence[str]) -> int:
 def exchanges(
     volume: Volume, weights: Mapping[str, float], least: float
 ) -> tuple[Numbers, Numbers]:
-    """Of the answered lines that are at least so like the keys: their likeness, and their answers' lines.
+    """Of the answered lines that are alike enough: their likeness, and their answers' lines.
 
     The likeness is the cosine of the two sets of weighted keys, but a key that the line lacks
     counts for more than one that it adds, which is often just a name.

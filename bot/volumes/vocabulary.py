@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ Mask = NDArray[np.bool_]
 
 UNKNOWN = -1  # in the place of a key's number
 _LAST_CHARACTER = "\U0010ffff"
+_FACTORS = np.frombuffer(Random(0).randbytes(8 * 512), np.uint64)  # no key has more bytes
 _LETTERS_OFF = 2  # by which a mistyped word may be longer or shorter
 
 
@@ -48,6 +50,14 @@ class Strings:
 
     def all(self) -> list[str]:
         return str(self._data, "utf-8").split("\n")[:-1]
+
+    def hashes(self) -> Numbers:
+        """Of each string: the sum of its bytes, each times a factor for its place."""
+        starts = self.starts[:-1]
+        places = np.arange(len(self._data)) - np.repeat(starts, np.diff(self.starts))
+        terms = _FACTORS.take(places, mode="wrap") * np.frombuffer(self._data, np.uint8)
+        hashes: Numbers = np.add.reduceat(terms, starts)
+        return hashes
 
 
 @dataclass(frozen=True)

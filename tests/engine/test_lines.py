@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from bot.engine.speaking import lyrics
-from bot.model import Wildness
+from bot.engine.speaking import explore, lyrics
+from bot.model import TERMINAL, Wildness
 from bot.text.sound.rhyme import rhyme
 from tests.engine.helpers import say, small_talk, taught, teach, words
 
@@ -121,3 +121,8 @@ def test_a_verse_rhymes_in_couplets():
         for first, second in list(pairwise(ends))[::2]:
             assert first != second
             assert rhyme(first) == rhyme(second) != ""
+
+
+def test_different_words_are_counted_once_across_a_volume_and_the_tail():
+    session = teach(taught(["it's a tab", "Its bat!"] * 3000), ["A its, tab bats"])
+    assert session.call(explore.stats, 0, TERMINAL, "server").words == 6
