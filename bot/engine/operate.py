@@ -13,7 +13,7 @@ from bot.store import roster, servers
 from bot.store.database import files, notes
 from bot.store.database.connection import Location, writing
 from bot.store.learned import ledger, shelf
-from bot.store.learned.shelf import Damaged, State
+from bot.store.learned.stored import Damaged, State
 from bot.store.opening import connect
 from bot.store.scope import Store
 

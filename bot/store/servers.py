@@ -2,7 +2,7 @@
 
 from bot.store.database.connection import Db, number
 from bot.store.learned import imports, ledger, shelf, sources
-from bot.store.learned.shelf import Tail
+from bot.store.learned.stored import Tail
 from bot.store.scope import Store
 from bot.volumes import making
 

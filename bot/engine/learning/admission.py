@@ -10,7 +10,7 @@ import numpy as np
 from bot.model import ID_SECOND, TIME_SHIFT, Message, id_at
 from bot.store.chosen import consent
 from bot.store.learned import ledger, shelf
-from bot.store.learned.shelf import Stored
+from bot.store.learned.stored import Stored
 from bot.store.scope import Store
 from bot.text.clean import clean
 from bot.text.commands import is_command

@@ -14,7 +14,7 @@ from bot.model import LATEST, Message, Origin, Place
 from bot.store import checks
 from bot.store.chosen import channels
 from bot.store.learned import shelf, sources
-from bot.store.learned.shelf import Shelved, Stored
+from bot.store.learned.stored import Shelved, Stored
 from bot.store.scope import Store
 from bot.volumes.vocabulary import Numbers
 

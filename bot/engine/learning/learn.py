@@ -14,7 +14,7 @@ from bot.model import SERVER, TIME_SHIFT, Message
 from bot.store import scans
 from bot.store.chosen import channels
 from bot.store.learned import ledger, sources
-from bot.store.learned.shelf import Stored
+from bot.store.learned.stored import Stored
 from bot.store.scope import Store
 from bot.text.clean import clean
 from bot.text.tokens import tokenize

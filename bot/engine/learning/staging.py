@@ -17,7 +17,7 @@ from bot.store.chosen import channels
 from bot.store.chosen.channels import Kind
 from bot.store.learned import imports, ledger, shelf, sources
 from bot.store.learned.imports import Import
-from bot.store.learned.shelf import Shelved
+from bot.store.learned.stored import Shelved
 from bot.store.scope import Store
 from bot.volumes import making
 from bot.volumes.volume import Volume

@@ -14,7 +14,7 @@ from bot.store import roster, scans
 from bot.store.chosen import channels, choices, consent
 from bot.store.chosen.consent import Rule
 from bot.store.learned import shelf
-from bot.store.learned.shelf import State, Stored
+from bot.store.learned.stored import State, Stored
 from bot.store.scans import Scan
 from bot.store.scope import Store
 

@@ -19,7 +19,7 @@ from bot.store.database.connection import DAMAGED, Db, Location, reading, set_pa
 from bot.store.database.worker import Worker
 from bot.store.learned import ledger
 from bot.store.learned.memory import Memory
-from bot.store.learned.shelf import Damaged
+from bot.store.learned.stored import Damaged
 from bot.store.scope import Store
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from bot.store.database import files
 from bot.store.database.connection import Db, writing
 from bot.store.learned import ledger
 from bot.store.learned.memory import Memory
-from bot.store.learned.shelf import Damaged
+from bot.store.learned.stored import Damaged
 from bot.store.scope import Store
 
 _GAP = 0.02  # seconds between the steps of a long job, in which a running bot gets the lock

@@ -6,7 +6,7 @@ from typing import TypeVar
 from bot.errors import StoreError
 from bot.store.database.connection import attempt, reading
 from bot.store.learned import ledger
-from bot.store.learned.shelf import Damaged
+from bot.store.learned.stored import Damaged
 from bot.store.scope import Store
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.model import Style
 from bot.store.database.connection import Db
 from bot.store.learned import ledger, shelf
-from bot.store.learned.shelf import Shelved, State
+from bot.store.learned.stored import Shelved, State
 from bot.store.scope import Store
 
 

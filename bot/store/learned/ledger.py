@@ -16,7 +16,7 @@ import numpy as np
 from bot.model import Message
 from bot.store.database.connection import Db, number
 from bot.store.learned import blobs, shelf
-from bot.store.learned.shelf import Damaged, Shelved, State, Stored, Tail
+from bot.store.learned.stored import Damaged, Shelved, State, Stored, Tail
 from bot.store.scope import Store
 from bot.volumes import making
 from bot.volumes.vocabulary import Mask
