@@ -1,4 +1,4 @@
-"""Recognizes messages that are commands for other bots, by their shape alone."""
+"""Recognizes messages that are commands for bots, by their shape alone."""
 
 import re
 
@@ -14,6 +14,8 @@ _COMMAND = re.compile(
     | (?: [a-zA-Z][!?$] | (?i:[b-df-hj-np-tv-xz]{{2,3}})!(?=\w\w) ) {_NAME} {_END}
     # Not `$HOME`, `$5` or `?WHAT`.
     | [?$] (?![A-Z]{{2}}) {_NAME} {_END}
+    # What a file shows of a call to this bot. In Discord it knows its mention and nickname too.
+    | (?i: @babble (?![\w'’\-]) | babble[,:] \s )
     # These also start lists, faces and remarks, so the rest must look like a command too.
     | (?: \. | [/\-+,;=%&~](?=\w\w) ) (?![A-Z]) {_NAME}
         (?:[ ]++\S++){{0,{_MOST_ARGUMENTS}}} [ ]*+\Z

@@ -9,6 +9,7 @@ from bot.text.commands import is_command
         *("!rank", "!RANK", "!8ball will it rain?", "!!top", "!hug<@12>", "!помощь", "?play x"),
         *(".help", ".np last week", "$wa", "$w", "m!play", "p!catch otter", "fm!top", ";;skip"),
         *("/roll 20", "-queue 2", "+rep <@12>", ",avatar", "%daily", "=stats"),
+        *("@Babble say hi", "babble, how are you"),
         "!remind me in two hours that the bread is still in the oven\nand the tea",
     ],
 )
@@ -22,6 +23,7 @@ def test_a_command_is_known_by_its_shape(text):
         *(".NET is fine", "!!! no way", "!!!what", "...what", "..well", "$5 is fine", "$5k?"),
         *("$HOME is unset", "/etc/fstab is broken", "/s", "+1", "-_-", "?", "!", "??what", ""),
         *(";p", "=D", "~hugs~", ">implying", "*sighs*", "no!stop", "sh!t", "wow! nice", "hi !rank"),
+        *("babble on, little brook", "@babbler hi"),
         *("-eggs\n-milk", "-and that is how we came to live by the sea for a year"),
     ],
 )
