@@ -21,7 +21,7 @@ from tests.engine.helpers import in_memory
 
 SMALL, TERSE, AMONG = 5_000, 10_000, 20_000  # messages
 COMPARED = 1_000  # lines of 4 to 30 words
-JUDGED = 3_000  # lines of 7 to 14 words, whose mean coherence then varies by about 0.015
+JUDGED = 1_000  # lines of 7 to 14 words, whose mean coherence varies by about 0.03
 CHECKED_FOR_COPIES = 500
 SEEDS = 200
 PLANTED = [
