@@ -71,7 +71,7 @@ class Remembered(Volume):
             size = _GROWTH.get(kind, 1) * sum(
                 getattr(part, field.name).nbytes for field in fields(part)
             )
-            return part, int(size) + (len(self.version) if isinstance(self.version, bytes) else 0)
+            return part, int(size)
 
         return self.store.recall((self.slot, kind.__name__), self.version, sized)
 
@@ -165,7 +165,7 @@ class Tail(Stored):
     """Cleaned messages as they came. They are tokenized and counted when they are asked for."""
 
     def __init__(self, store: Store, source: int, blob: bytes | None) -> None:
-        super().__init__(store, ("tail", source), blob)
+        super().__init__(store, ("tail", source), hash(blob))
         self.source, self._blob = source, blob
 
     @cached_property
